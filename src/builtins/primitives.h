@@ -1,0 +1,53 @@
+// The operations that each target supplies. All other built-ins are OpenCL C on top of these.
+#pragma once
+
+#define PURE_PRIMITIVE __attribute__((const))
+
+// `dim` must be the literal 0, 1 or 2.
+PURE_PRIMITIVE size_t __ls_global_id(uint dim);
+PURE_PRIMITIVE size_t __ls_local_id(uint dim);
+PURE_PRIMITIVE size_t __ls_group_id(uint dim);
+PURE_PRIMITIVE size_t __ls_local_size(uint dim);  // of this group, which may be a smaller last one
+
+// The structures of protocol/launch_block.hpp.
+typedef struct {
+  ulong globalSize[3], globalOffset[3], localSize[3], groupCount[3];
+  global void* printfBuffer;
+  global void* programGlobals;
+  uint workDim, dynamicLocalBytes;
+} LaunchHeader;
+
+typedef struct {
+  global uchar* data;
+  ulong rowPitch, slicePitch;
+  uint width, height, depth, arraySize;
+  uint channelOrder, channelType;
+} ImageDescriptor;
+
+PURE_PRIMITIVE constant LaunchHeader* __ls_launch_header(void);
+
+// Waits for the whole work-group and orders all its memory accesses.
+void __ls_barrier(void);
+
+// Local memory for the work-group functions: 8 bytes for each work-item of the group, and 64 more.
+PURE_PRIMITIVE local void* __ls_group_scratch(void);
+
+// Which memory a generic pointer refers to.
+PURE_PRIMITIVE bool __ls_is_local(const generic void* pointer);
+PURE_PRIMITIVE bool __ls_is_private(const generic void* pointer);
+
+// A sub-group is this many consecutive linear local ids: a power of two up to 32, constant when the kernel is compiled.
+PURE_PRIMITIVE uint __ls_sub_group_width(void);
+// `value` as the work-item with sub-group local id `lane` has it; unspecified if that one does not make the call.
+uint __ls_sub_group_shuffle(uint value, uint lane);
+// Bit n is set if the work-item with sub-group local id n makes the call with a true predicate.
+uint __ls_sub_group_ballot(bool predicate);
+void __ls_sub_group_barrier(void);
+
+// Constants of the target, folded before any optimization.
+PURE_PRIMITIVE bool __ls_has_fma(void);        // if false, fma() is slow
+PURE_PRIMITIVE uint __ls_estimate_bits(void);  // of the two estimates below: at least 11
+
+// Exact at zeros, infinities and NaN. A subnormal argument or result may count as zero.
+PURE_PRIMITIVE float __ls_reciprocal_estimate(float x);
+PURE_PRIMITIVE float __ls_rsqrt_estimate(float x);
