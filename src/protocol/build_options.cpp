@@ -1,0 +1,123 @@
+#include "protocol/build_options.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace lockstep {
+namespace {
+
+constexpr std::string_view kWhiteSpace = " \t\n\r\f\v";
+
+/// Permissions that the linker may be given too. It is free not to use them, and does not.
+constexpr auto kMathOptions = std::to_array<std::string_view>(
+    {"-cl-no-signed-zeros", "-cl-unsafe-math-optimizations", "-cl-finite-math-only", "-cl-fast-relaxed-math"});
+constexpr auto kFrontendOptions =
+    std::to_array<std::string_view>({"-cl-single-precision-constant", "-cl-fp32-correctly-rounded-divide-sqrt",
+                                     "-cl-mad-enable", "-cl-uniform-work-group-size", "-w", "-Werror"});
+/// Permissions and hints that change nothing here.
+constexpr auto kIgnoredOptions =
+    std::to_array<std::string_view>({"-cl-denorms-are-zero", "-cl-no-subgroup-ifp", "-cl-strict-aliasing",
+                                     "-cl-no-signed-zeroes", "-O1", "-O2", "-O3"});
+constexpr auto kLanguageVersions = std::to_array<std::pair<std::string_view, unsigned>>(
+    {{"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120}, {"CL2.0", 200}, {"CL3.0", 300}});
+
+bool contains(const auto& options, std::string_view word) {
+  return std::ranges::find(options, word) != options.end();
+}
+
+/// Whether `word` is an option whose value may be joined to it or be the next word.
+bool takesValue(std::string_view word) {
+  return word == "-D" || word == "-U" || word == "-I";
+}
+
+/// Removes the first word from `text`, which starts with one.
+std::string takeWord(std::string_view& text) {
+  std::string word;
+  char openQuote = 0;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    const char c = text.front();
+    if (c == '\\' && text.size() > 1 && (text[1] == '"' || text[1] == ' ')) {
+      text.remove_prefix(1);
+      word += text.front();
+    } else if (openQuote != 0 && c == openQuote) {
+      openQuote = 0;
+    } else if (openQuote == 0 && (c == '"' || (c == '\'' && (word.empty() || takesValue(word))))) {
+      openQuote = c;
+    } else if (openQuote == 0 && kWhiteSpace.find(c) != std::string_view::npos) {
+      break;
+    } else {
+      word += c;
+    }
+  }
+  if (openQuote != 0) throw InvalidOption("the quote in build option '" + word + "' is not closed");
+  return word;
+}
+
+unsigned languageVersion(std::string_view name) {
+  for (const auto& [known, version] : kLanguageVersions) {
+    if (name == known) return version;
+  }
+  throw InvalidOption("'-cl-std=" + std::string(name) + "' is not one of CL1.0, CL1.1, CL1.2, CL2.0 and CL3.0");
+}
+
+bool applyCompileOption(const std::string& word, BuildOptions& options) {
+  constexpr std::string_view kStandard = "-cl-std=";
+  if (takesValue(word.substr(0, 2)) || contains(kMathOptions, word) || contains(kFrontendOptions, word)) {
+    options.frontendArguments.push_back(word);
+  } else if (word.starts_with(kStandard)) {
+    options.languageVersion = languageVersion(word.substr(kStandard.size()));
+  } else if (word == "-cl-opt-disable" || word == "-O0") {
+    options.optimize = false;
+  } else if (word == "-g") {
+    options.debugInfo = true;
+  } else if (word == "-cl-kernel-arg-info") {
+    options.kernelArgInfo = true;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool applyLinkOption(const std::string& word, BuildOptions& options) {
+  if (word == "-create-library") {
+    options.createLibrary = true;
+    return true;
+  }
+  return word == "-enable-link-options" || word == "-g" || contains(kMathOptions, word);
+}
+
+}  // namespace
+
+std::vector<std::string> splitOptions(std::string_view text) {
+  std::vector<std::string> words;
+  for (size_t start = 0; (start = text.find_first_not_of(kWhiteSpace)) != std::string_view::npos;) {
+    text.remove_prefix(start);
+    words.push_back(takeWord(text));
+  }
+  return words;
+}
+
+BuildOptions parseBuildOptions(std::string_view text, BuildStep step) {
+  BuildOptions options;
+  const bool linking = step == BuildStep::Link;
+  const std::vector<std::string> words = splitOptions(text);
+  for (auto next = words.begin(); next != words.end();) {
+    std::string word = *next++;
+    if (word.empty() || contains(kIgnoredOptions, word)) continue;
+    if (!linking && takesValue(word)) {
+      if (next == words.end()) throw InvalidOption("build option '" + word + "' needs a value");
+      if (next->empty()) continue;
+      word += *next++;
+    }
+    if (!(linking ? applyLinkOption(word, options) : applyCompileOption(word, options))) {
+      throw InvalidOption((linking ? "unknown link option '" : "unknown build option '") + word + "'");
+    }
+  }
+  if (contains(words, "-enable-link-options") && !options.createLibrary) {
+    throw InvalidOption("link option '-enable-link-options' needs '-create-library'");
+  }
+  return options;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lockstep {
+
+/// Which options are meant. clBuildProgram takes those of Compile.
+enum class BuildStep : uint8_t { Compile, Link };
+
+struct BuildOptions {
+  /// The options that Clang acts on, in its spelling and their order, with each value joined to its option.
+  std::vector<std::string> frontendArguments;
+  unsigned languageVersion = 120;  ///< as __OPENCL_C_VERSION__ has it
+  bool optimize = true;
+  bool debugInfo = false;
+  bool kernelArgInfo = false;
+  bool createLibrary = false;
+};
+
+/// Its message names the option, and is meant for the build log.
+struct InvalidOption : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Splits at white space outside quotes, and drops the quotes. A backslash escapes a quote or a space. Single quotes
+/// count only at the start of a word or of an option's value, so that `-DLETTER='a'` defines a character.
+/// Throws InvalidOption if a quote is left open.
+std::vector<std::string> splitOptions(std::string_view text);
+
+/// Throws InvalidOption.
+BuildOptions parseBuildOptions(std::string_view text, BuildStep step);
+
+}  // namespace lockstep

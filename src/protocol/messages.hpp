@@ -1,0 +1,82 @@
+// What the runtime asks of `lockstep-compiler serve`, whose standard input is one end of a socket pair.
+// Each frame sent is a serialized Request, and is answered by one frame with that request's serialized Reply.
+// The compiler exits as soon as the other end is closed, even in the middle of a request.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "protocol/cpu_variant.hpp"
+#include "protocol/hash.hpp"
+
+namespace lockstep {
+
+/// The OpenCL C that a device accepts, and the limits that a program must keep.
+struct DeviceDialect {
+  std::vector<std::string> extensions;  ///< such as cl_khr_fp64
+  std::vector<std::string> features;    ///< such as __opencl_c_images
+  uint64_t maxLocalBytes = 0;
+  uint64_t maxPrivateBytes = 0;  ///< per work-item
+  uint64_t maxGlobalVariableBytes = 0;
+};
+
+struct EmbeddedHeader {
+  std::string name;
+  std::string text;
+};
+
+/// A path at which the compiler looked for a header.
+struct IncludedFile {
+  std::string path;  ///< as it was opened: a relative one starts at the request's working directory
+  Hash hash;         ///< of the contents; zero if there was no such file, since one that appears would be taken
+};
+
+struct ProgramReply {
+  std::string binary;  ///< see program_binary.hpp; empty on failure
+  std::string log;
+  std::vector<IncludedFile> includedFiles;
+  bool cacheable = true;  ///< false if the result depends on the time, as with __DATE__
+};
+
+struct CompileRequest {
+  using Reply = ProgramReply;
+  std::string source;
+  std::string options;
+  std::vector<EmbeddedHeader> headers;
+  std::string workingDirectory;
+  DeviceDialect dialect;
+  bool link = true;  ///< true for clBuildProgram's executable, false for clCompileProgram's object
+};
+
+struct LinkRequest {
+  using Reply = ProgramReply;
+  std::vector<std::string> binaries;  ///< compiled objects and libraries
+  std::string options;                ///< -create-library asks for a library in place of an executable
+  DeviceDialect dialect;
+};
+
+/// Both fields empty: the host's processor.
+struct CpuTarget {
+  std::string name;      ///< LLVM's name. With `features` given it only tunes, and may be unknown
+  std::string features;  ///< such as "+avx2,+fma"; if empty, those of the named processor, or else of the host
+};
+
+struct CpuVariantReply {
+  std::string sharedObject;  ///< exports cpuEntryName(kernel); empty on failure
+  CpuVariantTraits traits;
+  std::string log;
+};
+
+struct CpuVariantRequest {
+  using Reply = CpuVariantReply;
+  std::string binary;  ///< an executable
+  std::string kernel;
+  CpuVariantSpec spec;
+  CpuTarget cpu;
+};
+
+using Request = std::variant<CompileRequest, LinkRequest, CpuVariantRequest>;
+
+}  // namespace lockstep

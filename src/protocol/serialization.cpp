@@ -1,0 +1,77 @@
+#include "protocol/serialization.hpp"
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/array.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/variant.hpp>
+#include <cereal/types/vector.hpp>
+#include <sstream>
+
+#include "protocol/messages.hpp"
+#include "protocol/program_binary.hpp"
+
+/// Lists a structure's fields. The structured binding stops compiling when the structure gains one.
+#define FIELDS(Type, ...)                         \
+  template <class Archive>                        \
+  void serialize(Archive& archive, Type& value) { \
+    auto& [__VA_ARGS__] = value;                  \
+    archive(__VA_ARGS__);                         \
+  }
+
+namespace lockstep {
+
+// These four are the program binary format. A change needs a new format version, and a reader for the old one.
+FIELDS(ArgInfo, kind, offset, size, name, typeName, accessQualifier, typeQualifiers, imageType)
+FIELDS(KernelInfo, name, attributes, args, launchBlockSize, requiredGroupSize, staticLocalBytes, privateBytes,
+       needsUniformGroups, usesPrintf)
+FIELDS(ProgramInfo, kernels, printfFormats, globalVariableBytes)
+FIELDS(ProgramBinary, type, optimize, info, bitcode)
+
+FIELDS(Hash, high, low)
+FIELDS(KnownWord, offset, word)
+FIELDS(ForcedGang, lanes, columns, rows)
+FIELDS(CpuVariantSpec, tier, candidate, facts, knownWords, forcedGang)
+FIELDS(CpuVariantTraits, tilesFreely, grain, arenaFixedBytes, arenaBytesPerItem, candidateCount, usefulWords, plan)
+FIELDS(DeviceDialect, extensions, features, maxLocalBytes, maxPrivateBytes, maxGlobalVariableBytes)
+FIELDS(EmbeddedHeader, name, text)
+FIELDS(IncludedFile, path, hash)
+FIELDS(ProgramReply, binary, log, includedFiles, cacheable)
+FIELDS(CompileRequest, source, options, headers, workingDirectory, dialect, link)
+FIELDS(LinkRequest, binaries, options, dialect)
+FIELDS(CpuTarget, name, features)
+FIELDS(CpuVariantReply, sharedObject, traits, log)
+FIELDS(CpuVariantRequest, binary, kernel, spec, cpu)
+
+template <class T>
+std::string serialize(const T& value) {
+  std::ostringstream stream;
+  cereal::BinaryOutputArchive archive(stream);
+  archive(value);
+  return std::move(stream).str();
+}
+
+template <class T>
+std::optional<T> deserialize(std::string_view bytes) {
+  std::istringstream stream{std::string(bytes)};
+  T value;
+  try {
+    cereal::BinaryInputArchive archive(stream);
+    archive(value);
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+  if (stream.peek() != std::istringstream::traits_type::eof()) return std::nullopt;
+  return value;
+}
+
+#define INSTANTIATE(Type)                      \
+  template std::string serialize(const Type&); \
+  template std::optional<Type> deserialize(std::string_view);
+
+INSTANTIATE(Request)
+INSTANTIATE(ProgramReply)
+INSTANTIATE(CpuVariantReply)
+INSTANTIATE(CpuVariantSpec)
+INSTANTIATE(ProgramBinary)
+
+}  // namespace lockstep
