@@ -18,7 +18,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sec
 add_link_options(-fuse-ld=lld LINKER:--gc-sections)
 include_directories(${PROJECT_SOURCE_DIR}/src)
 
-enable_testing()
+include(cmake/Testing.cmake)
+
 file(GLOB parts CONFIGURE_DEPENDS src/*/CMakeLists.txt tests/*/CMakeLists.txt compat/CMakeLists.txt
      examples/CMakeLists.txt bench/CMakeLists.txt)
 foreach(part ${parts})
