@@ -1,0 +1,90 @@
+// A command is an event together with the work that ends it.
+#pragma once
+
+#include <concepts>
+#include <optional>
+
+#include "core/event.hpp"
+#include "core/queue.hpp"
+#include "core/thread_pool.hpp"
+
+namespace lockstep {
+
+class Command : public Event, public Task, private Completion {
+ public:
+  /// By nowNanoseconds(). Read them only once the command has ended.
+  struct Times {
+    uint64_t queued = 0;
+    uint64_t submitted = 0;
+    uint64_t started = 0;
+    uint64_t ended = 0;
+  };
+
+  Queue& queue() const { return *queue_; }
+  Context& context() const override { return queue_->context(); }
+  const Command* asCommand() const override { return this; }
+  /// Empty unless the queue was profiling when the command was made.
+  const std::optional<Times>& times() const { return times_; }
+  /// Whether this command is `other`, or its queue makes it wait for `other`.
+  bool follows(const Command& other) const;
+
+  /// Enters the queue, to run after the events of `waitList`. A command that is ready runs at once on this thread if it
+  /// is brief, or if the caller is going to wait for it anyway.
+  void submit(std::span<Event* const> waitList, bool callerWaits);
+
+  /// Counts one more event that has to end first.
+  void addBlocker() { blockers_.fetch_add(1, std::memory_order_relaxed); }
+  /// Returns true if that was the last one: the caller then has to run or post the command.
+  bool removeBlocker() { return blockers_.fetch_sub(1, std::memory_order_acq_rel) == 1; }
+  /// An event of the wait list has failed, so the work must not be done.
+  void cancel() { isCancelled_.store(true, std::memory_order_relaxed); }
+
+  Task* run() noexcept override;
+
+ protected:
+  Command(Queue& queue, cl_command_type type);
+
+ private:
+  friend class Queue;
+
+  virtual void execute(Stream& stream) = 0;
+  virtual bool isBrief() const = 0;
+  /// Lets go of all that the work holds, which the event may outlive by far.
+  virtual void discardWork() = 0;
+
+  void complete(cl_int status) noexcept override;
+  Command* finish(cl_int status);
+
+  Ref<Queue> queue_;
+  Ref<Command> self_;                   ///< from submission to the end
+  std::atomic<uint32_t> blockers_ = 1;  ///< submission itself is the first
+  std::atomic<bool> isCancelled_ = false;
+  std::optional<Times> times_;
+  Queue::Place place_;
+};
+
+/// What a command does. `run` is called at most once, on any thread, and fails the event by throwing.
+/// `isBrief` says that `run` will take a few microseconds at most, which is less than handing it to another thread.
+template <class W>
+concept Work = requires(W work, Stream& stream) {
+  work.run(stream);
+  { std::as_const(work).isBrief() } -> std::same_as<bool>;
+};
+
+template <Work W>
+class CommandFor final : public Command {
+ public:
+  /// Makes the work in place from `args`.
+  template <class... Args>
+  CommandFor(Queue& queue, cl_command_type type, Args&&... args)
+      : Command(queue, type), work_(std::in_place, std::forward<Args>(args)...) {}
+
+ private:
+  void execute(Stream& stream) override { work_->run(stream); }
+  bool isBrief() const override { return work_->isBrief(); }
+  void discardWork() override { work_.reset(); }
+
+  std::optional<W> work_;
+};
+
+}  // namespace lockstep

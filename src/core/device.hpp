@@ -1,0 +1,138 @@
+// What the core asks of a device: a description, memory, and streams that do the work of commands.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/object.hpp"
+#include "protocol/launch_block.hpp"
+
+namespace lockstep {
+
+/// The facts in which devices differ. api/device_info.cpp has those that they share.
+struct DeviceDescription {
+  cl_device_type type = 0;
+  std::string name;
+  std::string vendor;
+  cl_uint vendorId = 0;
+  cl_uint computeUnits = 0;
+  cl_uint clockMegahertz = 0;
+  cl_uint nativeVectorBytes = 0;
+  cl_ulong globalMemoryBytes = 0;
+  cl_ulong maxAllocationBytes = 0;
+  cl_ulong cacheBytes = 0;
+  cl_uint cacheLineBytes = 0;
+  cl_ulong localMemoryBytes = 0;
+  cl_device_local_mem_type localMemoryType = CL_GLOBAL;
+  cl_ulong maxConstantBufferBytes = 0;
+  size_t maxGlobalVariableBytes = 0;
+  size_t maxParameterBytes = 0;
+  size_t printfBufferBytes = 0;
+  size_t maxGroupSize = 0;
+  cl_uint subGroupSize = 0;
+  size_t maxImageSize2d = 0;  ///< pixels along an edge
+  size_t maxImageSize3d = 0;
+  size_t maxImageArraySize = 0;
+  size_t maxImageBufferSize = 0;
+  cl_device_svm_capabilities svmCapabilities = 0;
+  bool runsNativeKernels = false;
+  bool partitions = false;
+  /// These two answer the queries, and are what the compiler is told to define.
+  std::vector<cl_name_version> extensions;
+  std::vector<cl_name_version> languageFeatures;
+};
+
+/// Addresses are unified: one that lies in a device's own memory is no host address, and only that device can use it.
+using Address = std::byte*;
+
+/// A block of memory, freed on destruction.
+class Allocation {
+ public:
+  virtual ~Allocation() = default;
+  virtual Address address() const = 0;
+};
+
+/// The host's memory, or a device's own.
+class MemorySpace {
+ public:
+  /// Aligned to kMaxTypeAlignment, with slack on both sides. Throws CL_MEM_OBJECT_ALLOCATION_FAILURE.
+  virtual std::unique_ptr<Allocation> allocate(size_t bytes) = 0;
+
+ protected:
+  ~MemorySpace() = default;
+};
+
+/// The corner of a box of bytes, and the distances between its rows and its slices.
+struct Pitched {
+  Address address = nullptr;
+  size_t rowPitch = 0;
+  size_t slicePitch = 0;
+};
+
+/// Hears that a stream has caught up.
+class Completion {
+ public:
+  /// `status` is CL_COMPLETE or an error.
+  virtual void complete(cl_int status) noexcept = 0;
+
+ protected:
+  ~Completion() = default;
+};
+
+class Device;
+
+/// Does the work of one queue's commands. Operations take effect in the order of the calls, which may return earlier.
+/// An out-of-order queue calls from several threads at once. A `size` is bytes per row, rows and slices.
+class Stream {
+ public:
+  explicit Stream(Device& device) : device_(device) {}
+  virtual ~Stream() = default;
+  Device& device() const { return device_; }
+
+  /// Each side lies in the host's memory or the device's.
+  virtual void copy(Pitched to, Pitched from, const Extent& size) = 0;
+  /// The pattern's size is a power of two up to 128, and divides a row.
+  virtual void fill(Pitched to, const Extent& size, std::span<const std::byte> pattern) = 0;
+  /// Returns false if all operations so far have taken effect. Otherwise `completion` is told when they have.
+  virtual bool completeLater(Completion& /*completion*/) { return false; }
+
+ private:
+  Device& device_;
+};
+
+class Device : public ApiObject<cl_device_id, ObjectKind::Device, CL_INVALID_DEVICE> {
+ public:
+  /// How a sub-device came to be.
+  struct Partition {
+    Ref<Device> parent;
+    cl_uint computeUnits = 0;
+    std::vector<cl_device_partition_property> properties;
+  };
+
+  const DeviceDescription& description() const { return description_; }
+  /// Null for a root device, which lives as long as the process.
+  Device* parent() const { return partition_.parent.get(); }
+  Device& root() { return parent() != nullptr ? parent()->root() : *this; }
+  const std::vector<cl_device_partition_property>& partitionProperties() const { return partition_.properties; }
+
+  virtual MemorySpace& memory() = 0;
+  virtual std::unique_ptr<Stream> createStream() = 0;
+  /// Called only if the description says that the device partitions.
+  virtual Ref<Device> createSubDevice(Partition partition) = 0;
+
+ protected:
+  explicit Device(DeviceDescription description) : description_(std::move(description)) {}
+  explicit Device(Partition partition)
+      : description_(partition.parent->description()), partition_(std::move(partition)) {
+    description_.computeUnits = partition_.computeUnits;
+  }
+
+ private:
+  DeviceDescription description_;
+  Partition partition_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,59 @@
+// A queue orders its unfinished commands. It holds none back for a flush: each starts as soon as it may.
+#pragma once
+
+#include <mutex>
+#include <vector>
+
+#include "core/context.hpp"
+
+namespace lockstep {
+
+class Command;
+
+class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue, CL_INVALID_COMMAND_QUEUE> {
+ public:
+  /// A command's place in the list of unfinished ones.
+  struct Place {
+    Command* earlier = nullptr;
+    Command* later = nullptr;
+    uint64_t number = 0;
+    bool followsAll = false;  ///< it starts only once it is the first in the list
+  };
+
+  Queue(Context& context, Device& device, cl_command_queue_properties properties,
+        std::vector<cl_queue_properties> propertyList);
+
+  Context& context() const { return *context_; }
+  const Context* owningContext() const override { return context_.get(); }
+  Device& device() const { return *device_; }
+  Stream& stream() const { return *stream_; }
+  cl_command_queue_properties properties() const { return properties_.load(std::memory_order_relaxed); }
+  const std::vector<cl_queue_properties>& propertyList() const { return propertyList_; }
+  /// Finishes the queue first, so that no command sees the order change.
+  void setProperties(cl_command_queue_properties properties);
+
+  /// Waits for all commands submitted so far.
+  void finish();
+
+ private:
+  friend class Command;
+
+  /// Appends `command`, with a blocker for each earlier command that it has to wait for directly.
+  void admit(Command& command, bool hasWaitList);
+  /// Takes out `command`, with `mutex_` held. Returns the command that this makes ready, if any.
+  Command* remove(Command& command);
+
+  Ref<Context> context_;
+  Ref<Device> device_;
+  std::unique_ptr<Stream> stream_;
+  std::atomic<cl_command_queue_properties> properties_;
+  std::vector<cl_queue_properties> propertyList_;
+
+  std::mutex mutex_;
+  Command* first_ = nullptr;
+  Command* last_ = nullptr;
+  Command* barrier_ = nullptr;  ///< the latest, while it is unfinished
+  uint64_t admitted_ = 0;
+};
+
+}  // namespace lockstep
