@@ -25,9 +25,8 @@ bool transferAll(Transfer transfer, int socket, Byte* bytes, size_t size) {
 
 bool sendFrame(int socket, std::string_view bytes) {
   const uint64_t size = bytes.size();
-  std::string frame(reinterpret_cast<const char*>(&size), sizeof size);
-  frame += bytes;
-  return transferAll(send, socket, frame.data(), frame.size());
+  return transferAll(send, socket, reinterpret_cast<const char*>(&size), sizeof size) &&
+         transferAll(send, socket, bytes.data(), bytes.size());
 }
 
 std::optional<std::string> receiveFrame(int socket) {

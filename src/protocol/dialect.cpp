@@ -1,0 +1,26 @@
+#include "protocol/dialect.hpp"
+
+namespace lockstep {
+
+DeviceDialect cpuDialect() {
+  return {.extensions = {"cl_khr_byte_addressable_store", "cl_khr_global_int32_base_atomics",
+                         "cl_khr_global_int32_extended_atomics", "cl_khr_local_int32_base_atomics",
+                         "cl_khr_local_int32_extended_atomics", "cl_khr_int64_base_atomics",
+                         "cl_khr_int64_extended_atomics", "cl_khr_fp64", "cl_khr_3d_image_writes", "cl_khr_subgroups",
+                         "cl_ext_float_atomics"},
+          .features = {"__opencl_c_int64", "__opencl_c_fp64", "__opencl_c_images", "__opencl_c_read_write_images",
+                       "__opencl_c_3d_image_writes", "__opencl_c_generic_address_space",
+                       "__opencl_c_program_scope_global_variables", "__opencl_c_atomic_order_acq_rel",
+                       "__opencl_c_atomic_order_seq_cst", "__opencl_c_atomic_scope_device",
+                       "__opencl_c_atomic_scope_all_devices", "__opencl_c_subgroups",
+                       "__opencl_c_work_group_collective_functions", "__opencl_c_ext_fp32_global_atomic_add",
+                       "__opencl_c_ext_fp32_global_atomic_min_max", "__opencl_c_ext_fp32_local_atomic_add",
+                       "__opencl_c_ext_fp32_local_atomic_min_max", "__opencl_c_ext_fp64_global_atomic_add",
+                       "__opencl_c_ext_fp64_global_atomic_min_max", "__opencl_c_ext_fp64_local_atomic_add",
+                       "__opencl_c_ext_fp64_local_atomic_min_max"},
+          .maxLocalBytes = 1U << 20,
+          .maxPrivateBytes = 16U << 20,
+          .maxGlobalVariableBytes = 16U << 20};
+}
+
+}  // namespace lockstep
