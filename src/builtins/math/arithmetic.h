@@ -1,0 +1,71 @@
+// Rounding, comparison and the other built-ins that are a few plain operations.
+#pragma once
+
+UNARY_VECTORS(fabs)
+UNARY_VECTORS(sqrt)
+UNARY_VECTORS(rsqrt)
+UNARY_VECTORS(floor)
+UNARY_VECTORS(ceil)
+UNARY_VECTORS(trunc)
+UNARY_VECTORS(rint)
+BINARY_VECTORS(copysign)
+BINARY_VECTORS(fmin)
+BINARY_VECTORS(fmax)
+VECTORIZE_VS(real, fmin, real, real)
+VECTORIZE_VS(real, fmax, real, real)
+VECTORIZE_VVV(real, mad, real, real, real)
+
+BUILTIN real fma(real a, real b, real c) {
+  return __ls_has_fma() ? __builtin_elementwise_fma(a, b, c) : emulateFma(a, b, c);
+}
+VECTORIZE_VVV(real, fma, real, real, real)
+
+// Adding a full 0.5 would carry the number just below 0.5 up to 1.
+BUILTIN real round(real x) {
+  return trunc(x + copysign(0.5f - kEpsilon / 4, x));
+}
+UNARY_VECTORS(round)
+
+BUILTIN real fdim(real x, real y) {
+  return x <= y ? 0 : x - y;
+}
+BINARY_VECTORS(fdim)
+
+BUILTIN real maxmag(real x, real y) {
+  const real unlessX = fabs(y) > fabs(x) ? y : fmax(x, y);
+  return fabs(x) > fabs(y) ? x : unlessX;
+}
+BINARY_VECTORS(maxmag)
+
+BUILTIN real minmag(real x, real y) {
+  const real unlessX = fabs(y) < fabs(x) ? y : fmin(x, y);
+  return fabs(x) < fabs(y) ? x : unlessX;
+}
+BINARY_VECTORS(minmag)
+
+BUILTIN real modf(real x, private real* whole) {
+  *whole = trunc(x);
+  return copysign(fabs(x) == kInfinity ? 0 : x - trunc(x), x);
+}
+VECTORIZE_VP(real, modf, real, real)
+
+BUILTIN real fract(real x, private real* whole) {
+  *whole = floor(x);
+  const real fraction = atMost(x - floor(x), 1 - kEpsilon / 2);
+  return x == 0 || fabs(x) == kInfinity ? copysign((real)0, x) : fraction;
+}
+VECTORIZE_VP(real, fract, real, real)
+
+BUILTIN real hypot(real x, real y) {
+  real square = mad(x, x, y * y);
+  real unscale = 1;
+  if (RARE(!(square >= kMinNormal / kEpsilon && square < kInfinity))) {
+    const real up = BY_PRECISION(0x1p90, 0x1p600);
+    const real scale = square < 1 ? up : 1 / up;
+    unscale = square < 1 ? 1 / up : up;
+    const real scaled = mad(x * scale, x * scale, (y * scale) * (y * scale));
+    square = fabs(x) == kInfinity || fabs(y) == kInfinity ? kInfinity : scaled;
+  }
+  return sqrt(square) * unscale;
+}
+BINARY_VECTORS(hypot)

@@ -1,0 +1,68 @@
+// The built-ins that take a number apart or put it together.
+#pragma once
+
+// A finite, nonzero number as mantissa * 2^exponent, with |mantissa| in [1, 2).
+typedef struct {
+  real mantissa;
+  int exponent;
+} Normalized;
+
+HELPER Normalized normalized(real x) {
+  const bool subnormal = fabs(x) < kMinNormal;
+  const word bits = bitsOf(subnormal ? x * (1 / kEpsilon) : x);
+  const int bias = subnormal ? EXPONENT_BIAS + MANTISSA_BITS : EXPONENT_BIAS;
+  return (Normalized){fromBits((bits & (kSignBit | kMantissaMask)) | bitsOf(1)),
+                      (int)((bits & ~kSignBit) >> MANTISSA_BITS) - bias};
+}
+
+BUILTIN real frexp(real x, private int* exponent) {
+  const Normalized parts = normalized(x);
+  const bool ordinary = isFiniteNonzero(x);
+  *exponent = ordinary ? parts.exponent + 1 : 0;
+  return ordinary ? 0.5f * parts.mantissa : x;
+}
+VECTORIZE_VP(real, frexp, real, int)
+
+BUILTIN int ilogb(real x) {
+  _Static_assert(FP_ILOGBNAN == INT_MAX, "NaN and the infinities share one case");
+  const int exponent = normalized(x).exponent;
+  const int special = x == 0 ? FP_ILOGB0 : INT_MAX;
+  return isFiniteNonzero(x) ? exponent : special;
+}
+VECTORIZE_V(int, ilogb, real)
+
+BUILTIN real logb(real x) {
+  const real exponent = normalized(x).exponent;
+  const real special = x == 0 ? -kInfinity : fabs(x);
+  return isFiniteNonzero(x) ? exponent : special;
+}
+UNARY_VECTORS(logb)
+
+HELPER int nearestNormalExponent(int n) {
+  return __builtin_elementwise_min(__builtin_elementwise_max(n, 1 - EXPONENT_BIAS), EXPONENT_BIAS);
+}
+
+// The largest step comes last: if an earlier one had to round, the last one gives zero, so nothing rounds twice.
+BUILTIN real ldexp(real x, int n) {
+  const int last = nearestNormalExponent(n);
+  if (RARE(n != last)) {
+    const int middle = nearestNormalExponent(n - last);
+    x = x * powerOfTwo(nearestNormalExponent(n - last - middle)) * powerOfTwo(middle);
+  }
+  return x * powerOfTwo(last);
+}
+VECTORIZE_VV(real, ldexp, real, int)
+VECTORIZE_VS(real, ldexp, real, int)
+
+BUILTIN real nextafter(real x, real y) {
+  const word step = (x < y) == (x > 0) ? 1 : -1;
+  const real neighbor = x == 0 ? copysign(fromBits(1), y) : fromBits(bitsOf(x) + step);
+  const real unlessNan = x == y ? y : neighbor;
+  return __builtin_isunordered(x, y) ? x + y : unlessNan;
+}
+BINARY_VECTORS(nextafter)
+
+BUILTIN real nan(word code) {
+  return fromBits(bitsOf(kInfinity) | (kMantissaMask + 1) / 2 | (code & kMantissaMask));
+}
+VECTORIZE_V(real, nan, word)
