@@ -101,7 +101,8 @@ def fits(single: bool) -> list[Fit]:
     quarter_turn = 1.58 if single else 1.572
     shared = [
         from_one("exp", "e^x = 1 + x P(x)", pick(5, 11), (-half_ln2, half_ln2), mp.exp),
-        from_one("exp2", "2^x = 1 + x P(x)", pick(5, 11), (-0.5, 0.5), lambda x: 2**x),
+        # One more term than the limit needs, so that pow(3, 3) and its like are exact in float.
+        from_one("exp2", "2^x = 1 + x P(x)", pick(6, 11), (-0.5, 0.5), lambda x: 2**x),
         from_one("exp10", "10^x = 1 + x P(x)", pick(6, 11), (-0.1506, 0.1506), lambda x: 10**x),
         Fit(
             "expm1",

@@ -10,13 +10,14 @@ HELPER float expPolynomial(float x) {
   return mad(p, x, 9.99999702e-01f);
 }
 
-// 2^x = 1 + x P(x); error 2^-23.3
+// 2^x = 1 + x P(x); error 2^-27.9
 HELPER float exp2Polynomial(float x) {
-  float p = 1.32740673e-03f;
-  p = mad(p, x, 9.67149716e-03f);
-  p = mad(p, x, 5.55070080e-02f);
-  p = mad(p, x, 2.40222424e-01f);
-  return mad(p, x, 6.93147004e-01f);
+  float p = 1.51970991e-04f;
+  p = mad(p, x, 1.33913045e-03f);
+  p = mad(p, x, 9.61900130e-03f);
+  p = mad(p, x, 5.55035882e-02f);
+  p = mad(p, x, 2.40226433e-01f);
+  return mad(p, x, 6.93147182e-01f);
 }
 
 // 10^x = 1 + x P(x); error 2^-28.1
