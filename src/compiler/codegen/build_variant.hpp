@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include "protocol/kernel_info.hpp"
+#include "protocol/messages.hpp"
+
+namespace llvm {
+class Module;
+}
+
+namespace lockstep {
+
+class CpuMachine;
+
+/// The steps from a program binary to a shared object, in their order.
+enum class VariantPhase : uint8_t { Target, Load, Builtins, Lowering, CodeGeneration, Linking };
+
+/// Called as each phase ends.
+using VariantObserver = std::function<void(VariantPhase, const llvm::Module&, const CpuMachine&)>;
+
+/// Finds the initializer of program-scope variables too. Throws BuildError.
+KernelInfo findKernel(const ProgramInfo& program, const std::string& name);
+
+CpuVariantReply answer(const CpuVariantRequest& request, const VariantObserver& observer = nullptr);
+
+}  // namespace lockstep

@@ -1,0 +1,86 @@
+#include "compiler/codegen/machine_code.hpp"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+#include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/SubtargetFeature.h>
+
+#include <map>
+
+#include "compiler/build_error.hpp"
+#include "compiler/frontend/bitcode.hpp"
+
+using namespace llvm;
+
+namespace lockstep {
+namespace {
+
+constexpr const char* kGenericCpu = "generic";
+
+const Target& hostTarget(const Triple& triple) {
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  std::string error;
+  const Target* target = TargetRegistry::lookupTarget(triple, error);
+  if (target == nullptr) throw BuildError(error);
+  return *target;
+}
+
+std::string hostFeatures() {
+  SubtargetFeatures features;
+  for (const auto& [name, present] : sys::getHostCPUFeatures()) features.AddFeature(name, present);
+  return features.getString();
+}
+
+}  // namespace
+
+CpuMachine::CpuMachine(const CpuTarget& cpu) {
+  const Triple triple(sys::getProcessTriple());
+  const Target& target = hostTarget(triple);
+  const std::unique_ptr<MCSubtargetInfo> processors(target.createMCSubtargetInfo(triple, "", ""));
+  const bool known = processors->isCPUStringValid(cpu.name);
+
+  std::string name = cpu.name;
+  std::string features = cpu.features;
+  if (!features.empty()) {
+    // A processor's name would bring its own features.
+    if (known) tuning_ = name;
+    name = kGenericCpu;
+  } else if (!known) {
+    name = sys::getHostCPUName();
+    features = hostFeatures();
+  }
+  // A gang keeps the widest vectors busy, which pays even where they lower the clock.
+  if (triple.isX86()) features += ",-prefer-256-bit";
+
+  TargetOptions options;
+  options.AllowFPOpFusion = FPOpFusion::Standard;
+  machine_.reset(target.createTargetMachine(triple, name, features, options, Reloc::PIC_));
+}
+
+CpuMachine::~CpuMachine() = default;
+
+CpuMachine& CpuMachine::get(const CpuTarget& cpu, CodeGenOptLevel level) {
+  static std::map<std::pair<std::string, std::string>, CpuMachine> machines;
+  CpuMachine& found = machines.try_emplace({cpu.name, cpu.features}, cpu).first->second;
+  found.machine_->setOptLevel(level);
+  return found;
+}
+
+std::string CpuMachine::emit(Module& module, CodeGenFileType type) const {
+  if (!tuning_.empty()) {
+    for (Function& function : module) function.addFnAttr("tune-cpu", tuning_);
+  }
+  SmallVector<char, 0> bytes;
+  raw_svector_ostream stream(bytes);
+  legacy::PassManager passes;
+  machine_->addPassesToEmitFile(passes, stream, nullptr, type);
+  throwingLlvmErrors(module.getContext(), [&] { passes.run(module); });
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace lockstep

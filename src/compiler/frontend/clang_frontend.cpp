@@ -1,0 +1,107 @@
+#include "compiler/frontend/clang_frontend.hpp"
+
+#include <clang/CodeGen/ModuleBuilder.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Lookup.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/frontend/clang_arguments.hpp"
+#include "compiler/frontend/source_files.hpp"
+
+namespace lockstep {
+namespace {
+
+class ClockWatcher final : public clang::PPCallbacks {
+ public:
+  explicit ClockWatcher(bool& cacheable) : cacheable_(cacheable) {}
+
+  void MacroExpands(const clang::Token& token, const clang::MacroDefinition& /*definition*/,
+                    clang::SourceRange /*range*/, const clang::MacroArgs* /*arguments*/) override {
+    const llvm::StringRef name = token.getIdentifierInfo()->getName();
+    if (name == "__DATE__" || name == "__TIME__" || name == "__TIMESTAMP__") cacheable_ = false;
+  }
+
+ private:
+  bool& cacheable_;
+};
+
+bool overloadsBuiltin(clang::Sema& sema) {
+  return llvm::any_of(sema.Context.getTranslationUnitDecl()->decls(), [&](const clang::Decl* declaration) {
+    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+    if (function == nullptr || function->isImplicit() || !function->hasAttr<clang::OverloadableAttr>()) return false;
+    clang::LookupResult builtins(sema, function->getDeclName(), {}, clang::Sema::LookupOrdinaryName);
+    builtins.suppressDiagnostics();
+    return sema.LookupBuiltin(builtins);
+  });
+}
+
+struct Translation {
+  std::unique_ptr<llvm::Module> module;
+  bool hidesBuiltins = false;
+};
+
+/// Stops at the IR: Clang's own code generation actions would go on to set up a pass pipeline.
+class TranslateAction final : public clang::ASTFrontendAction {
+ public:
+  TranslateAction(llvm::LLVMContext& context, ProgramReply& reply) : context_(context), reply_(reply) {}
+
+  Translation result;
+
+ private:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef file) override {
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(reply_.cacheable));
+    auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
+    generator_ = generator.get();
+    return generator;
+  }
+
+  void EndSourceFileAction() override {
+    clang::CompilerInstance& compiler = getCompilerInstance();
+    if (!compiler.getDiagnostics().hasErrorOccurred()) result.module = generator_->ReleaseModule();
+    result.hidesBuiltins = compiler.hasSema() && overloadsBuiltin(compiler.getSema());
+  }
+
+  llvm::LLVMContext& context_;
+  ProgramReply& reply_;
+  clang::CodeGenerator* generator_ = nullptr;
+};
+
+Translation translate(const CompileRequest& request, const std::vector<std::string>& arguments,
+                      llvm::LLVMContext& context, ProgramReply& reply) {
+  reply = {};
+  llvm::raw_string_ostream log(reply.log);
+  const SourceFiles files(request, reply.includedFiles);
+
+  clang::CompilerInstance compiler;
+  std::vector<const char*> words;
+  words.reserve(arguments.size());
+  for (const std::string& argument : arguments) words.push_back(argument.c_str());
+  clang::DiagnosticOptions defaults;
+  clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), defaults,
+                                       new clang::TextDiagnosticPrinter(log, defaults));
+  if (!clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), words, diagnostics)) return {};
+  compiler.setVirtualFileSystem(files.fileSystem);
+  compiler.createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler.getDiagnosticOpts()));
+
+  TranslateAction action(context, reply);
+  const clang::FrontendInputFile input(llvm::MemoryBufferRef(request.source, "<source>"), clang::Language::OpenCL);
+  if (!compiler.createTarget() || !action.BeginSourceFile(compiler, input)) return {};
+  llvm::consumeError(action.Execute());
+  action.EndSourceFile();
+  return std::move(action.result);
+}
+
+}  // namespace
+
+std::unique_ptr<llvm::Module> runClang(const CompileRequest& request, const BuildOptions& options,
+                                       llvm::LLVMContext& context, ProgramReply& reply) {
+  Translation quick = translate(request, clangArguments(request, options, Declarations::OnDemand), context, reply);
+  if (!quick.hidesBuiltins) return std::move(quick.module);
+  return translate(request, clangArguments(request, options, Declarations::All), context, reply).module;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,162 @@
+#include "compiler/frontend/executable.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include "compiler/address_spaces.hpp"
+#include "compiler/build_error.hpp"
+#include "compiler/frontend/kernel_signature.hpp"
+#include "compiler/frontend/lower_printf.hpp"
+#include "compiler/frontend/program_globals.hpp"
+#include "compiler/frontend/reach.hpp"
+#include "compiler/library/builtin_library.hpp"
+
+using namespace llvm;
+
+namespace lockstep {
+namespace {
+
+std::string quoted(const Value& value) {
+  StringRef name = value.getName();
+  // Clang gives the body of a kernel this name, so that other kernels can call it.
+  name.consume_front("__clang_ocl_kern_imp_");
+  return "'" + demangle(name) + "'";
+}
+
+void removeUnreached(Module& module) {
+  GlobalSet roots;
+  for (Function& function : module) {
+    if (isKernel(function)) roots.insert(&function);
+  }
+  // An unused variable still counts towards CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE.
+  for (GlobalVariable& variable : module.globals()) {
+    if (variable.getAddressSpace() == kGlobalSpace && !variable.isDeclaration() && !variable.isConstant()) {
+      roots.insert(&variable);
+    }
+  }
+  const GlobalSet reached = reachableFrom(std::move(roots));
+  SmallVector<GlobalValue*> unreached;
+  for (GlobalValue& value : module.global_values()) {
+    if (!reached.contains(&value)) unreached.push_back(&value);
+  }
+  for (GlobalValue* value : unreached) {
+    value->replaceAllUsesWith(PoisonValue::get(value->getType()));
+    value->eraseFromParent();
+  }
+}
+
+void checkAllDefined(const Module& module) {
+  std::vector<std::string> undefined;
+  for (const GlobalValue& value : module.global_values()) {
+    if (!value.isDeclaration() || value.getName() == "printf" || isProvidedByDevice(value.getName())) continue;
+    undefined.push_back((isa<Function>(value) ? "undefined function " : "undefined variable ") + quoted(value));
+  }
+  if (!undefined.empty()) throw BuildError(join(undefined, "\nerror: "));
+}
+
+/// Follows every chain of calls, refusing those that cannot be inlined.
+class CallChains {
+ public:
+  /// The private memory of `function` and of its deepest chain of callees.
+  uint64_t privateBytes(const Function& function) {
+    if (const auto [known, first] = bytes_.try_emplace(&function, kOnChain); !first) {
+      if (known->second == kOnChain) throw BuildError(quoted(function) + " is recursive, which OpenCL C forbids");
+      return known->second;
+    }
+    uint64_t own = 0;
+    uint64_t deepest = 0;
+    for (const Instruction& instruction : instructions(function)) {
+      if (const auto* variable = dyn_cast<AllocaInst>(&instruction)) {
+        own += sizeOf(*variable);
+      } else if (const auto* call = dyn_cast<CallBase>(&instruction)) {
+        deepest = std::max(deepest, calleeBytes(*call));
+      }
+    }
+    return bytes_[&function] = own + deepest;
+  }
+
+ private:
+  static constexpr uint64_t kOnChain = UINT64_MAX;
+
+  static uint64_t sizeOf(const AllocaInst& variable) {
+    if (const auto size = variable.getAllocationSize(variable.getDataLayout())) return *size;
+    throw BuildError(quoted(*variable.getFunction()) + " allocates private memory of no fixed size");
+  }
+
+  uint64_t calleeBytes(const CallBase& call) {
+    if (const Function* callee = call.getCalledFunction()) return privateBytes(*callee);
+    const std::string caller = quoted(*call.getFunction());
+    const Value& target = *call.getCalledOperand();
+    if (isa<InlineAsm>(target)) throw BuildError(caller + " has inline assembly, which the device does not support");
+    if (!isa<Function>(target)) throw BuildError(caller + " calls through a pointer, which OpenCL C forbids");
+    throw BuildError(caller + " calls " + quoted(target) + " with other types than it is defined with");
+  }
+
+  DenseMap<const Function*, uint64_t> bytes_;
+};
+
+uint64_t staticLocalBytes(Function& kernel) {
+  GlobalSet self;
+  self.insert(&kernel);
+  uint64_t bytes = 0;
+  for (const GlobalValue* value : reachableFrom(std::move(self))) {
+    if (value->getAddressSpace() != kLocalSpace) continue;
+    const auto& variable = cast<GlobalVariable>(*value);
+    bytes = alignTo(bytes, variable.getAlign().valueOrOne()) +
+            kernel.getDataLayout().getTypeAllocSize(variable.getValueType());
+  }
+  return bytes;
+}
+
+void checkLimit(const Function& kernel, const char* memory, uint64_t bytes, uint64_t limit) {
+  if (bytes <= limit) return;
+  throw BuildError("kernel " + quoted(kernel) + " needs " + std::to_string(bytes) + " bytes of " + memory +
+                   " memory, and the device has " + std::to_string(limit));
+}
+
+std::vector<KernelInfo> describeKernels(Module& module, const DeviceDialect& dialect) {
+  std::vector<KernelInfo> kernels;
+  CallChains chains;
+  for (Function& function : module) {
+    if (!isKernel(function)) continue;
+    KernelInfo& kernel = kernels.emplace_back(describeSignature(function));
+    kernel.privateBytes = chains.privateBytes(function);
+    kernel.staticLocalBytes = staticLocalBytes(function);
+    checkLimit(function, "private", kernel.privateBytes, dialect.maxPrivateBytes);
+    checkLimit(function, "local", kernel.staticLocalBytes, dialect.maxLocalBytes);
+  }
+  return kernels;
+}
+
+/// The suffix keeps LLVM from taking a program's `memcpy` or `sqrtf` for the C library's.
+void hideAllButKernels(Module& module) {
+  for (GlobalValue& value : module.global_values()) {
+    const auto* function = dyn_cast<Function>(&value);
+    if (value.isDeclaration()) continue;
+    if (function != nullptr && isKernel(*function)) {
+      value.setLinkage(GlobalValue::ExternalLinkage);
+      continue;
+    }
+    value.setLinkage(GlobalValue::InternalLinkage);
+    value.setName(value.getName().str() + ".cl");
+  }
+}
+
+}  // namespace
+
+ProgramInfo makeExecutable(Module& module, const DeviceDialect& dialect) {
+  removeUnreached(module);
+  checkAllDefined(module);
+  ProgramInfo info{.kernels = describeKernels(module, dialect)};
+  lowerPrintf(module, info);
+  info.globalVariableBytes = moveProgramGlobals(module, dialect.maxGlobalVariableBytes);
+  hideAllButKernels(module);
+  return info;
+}
+
+}  // namespace lockstep

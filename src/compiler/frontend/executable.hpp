@@ -1,0 +1,17 @@
+#pragma once
+
+#include "protocol/kernel_info.hpp"
+#include "protocol/messages.hpp"
+
+namespace llvm {
+class Module;
+}
+
+namespace lockstep {
+
+/// Turns a linked program into an executable one, and describes it. Whatever could keep one of its kernels from
+/// being compiled later is a BuildError now: an undefined symbol, recursion, or too much memory.
+/// Leaves: only kernels exported, nothing that they do not reach, no printf call and no mutable variable.
+ProgramInfo makeExecutable(llvm::Module& module, const DeviceDialect& dialect);
+
+}  // namespace lockstep

@@ -1,0 +1,121 @@
+#include "compiler/frontend/program_globals.hpp"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/IR/ReplaceConstant.h>
+
+#include "compiler/address_spaces.hpp"
+#include "compiler/build_error.hpp"
+#include "compiler/frontend/reach.hpp"
+#include "protocol/launch_block.hpp"
+#include "protocol/program_binary.hpp"
+
+using namespace llvm;
+
+namespace lockstep {
+namespace {
+
+bool isMutableGlobal(const GlobalValue* value) {
+  const auto* variable = dyn_cast<GlobalVariable>(value);
+  return variable != nullptr && variable->getAddressSpace() == kGlobalSpace && !variable->isConstant();
+}
+
+SmallVector<GlobalVariable*> variablesToMove(Module& module) {
+  GlobalSet moved;
+  for (GlobalVariable& variable : module.globals()) {
+    GlobalSet self;
+    self.insert(&variable);
+    const GlobalSet reached = reachableFrom(std::move(self));
+    if (any_of(reached, isMutableGlobal)) moved.insert_range(reached);
+  }
+  SmallVector<GlobalVariable*> variables;
+  for (GlobalValue* value : moved) {
+    if (auto* variable = dyn_cast<GlobalVariable>(value)) variables.push_back(variable);
+  }
+  return variables;
+}
+
+/// Stores `value` over zeros.
+void storeInitializer(IRBuilder<>& builder, Constant* value, Value* address) {
+  if (value->isNullValue() || isa<UndefValue>(value)) return;
+  Type* type = value->getType();
+  if (!type->isAggregateType()) {
+    builder.CreateAlignedStore(value, address, Align(1));
+    return;
+  }
+  GlobalSet pointees;
+  collectGlobals(*value, pointees);
+  if (pointees.empty()) {
+    Module& module = *builder.GetInsertBlock()->getModule();
+    auto* image = new GlobalVariable(module, type, /*isConstant=*/true, GlobalValue::PrivateLinkage, value, "initial",
+                                     nullptr, GlobalValue::NotThreadLocal, kConstantSpace);
+    builder.CreateMemCpy(address, Align(1), image, Align(1), module.getDataLayout().getTypeAllocSize(type));
+    return;
+  }
+  for (unsigned index = 0; Constant* element = value->getAggregateElement(index); ++index) {
+    storeInitializer(builder, element, builder.CreateConstInBoundsGEP2_32(type, address, 0, index));
+  }
+}
+
+void createInitializerKernel(Module& module, ArrayRef<GlobalVariable*> variables) {
+  IRBuilder<> builder(module.getContext());
+  Function* kernel = Function::Create(FunctionType::get(builder.getVoidTy(), false), GlobalValue::ExternalLinkage,
+                                      globalsInitializerKernel().name, module);
+  kernel->setCallingConv(CallingConv::SPIR_KERNEL);
+  kernel->setDoesNotThrow();
+  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "entry", kernel));
+  for (GlobalVariable* variable : variables) {
+    storeInitializer(builder, variable->getInitializer(), variable);
+    variable->setInitializer(nullptr);
+  }
+  builder.CreateRetVoid();
+}
+
+Value* addressIn(Function& function, PointerType* type, uint64_t offset) {
+  IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  FunctionCallee primitive =
+      function.getParent()->getOrInsertFunction("__ls_launch_header", builder.getPtrTy(kConstantSpace));
+  cast<Function>(primitive.getCallee())->setCallingConv(CallingConv::SPIR_FUNC);
+  CallInst* header = builder.CreateCall(primitive);
+  header->setCallingConv(CallingConv::SPIR_FUNC);
+  header->setDoesNotAccessMemory();
+  Value* field =
+      builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), header, offsetof(LaunchHeader, programGlobals));
+  return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), builder.CreateLoad(type, field), offset);
+}
+
+void replaceWithOffset(GlobalVariable& variable, uint64_t offset) {
+  variable.removeDeadConstantUsers();
+  convertUsersOfConstantsToInstructions({&variable});
+  DenseMap<Function*, Value*> addresses;
+  for (Use& use : make_early_inc_range(variable.uses())) {
+    Function* function = cast<Instruction>(use.getUser())->getFunction();
+    Value*& address = addresses[function];
+    if (address == nullptr) address = addressIn(*function, variable.getType(), offset);
+    use.set(address);
+  }
+  variable.eraseFromParent();
+}
+
+}  // namespace
+
+uint64_t moveProgramGlobals(Module& module, uint64_t maxVariableBytes) {
+  const SmallVector<GlobalVariable*> variables = variablesToMove(module);
+  if (variables.empty()) return 0;
+  createInitializerKernel(module, variables);
+  const DataLayout& layout = module.getDataLayout();
+  uint64_t total = 0;
+  for (GlobalVariable* variable : variables) {
+    const uint64_t size = layout.getTypeAllocSize(variable->getValueType());
+    if (size > maxVariableBytes) {
+      throw BuildError("program-scope variable '" + variable->getName().str() + "' takes " + std::to_string(size) +
+                       " bytes, and the device allows " + std::to_string(maxVariableBytes));
+    }
+    total = alignTo(total, variable->getAlign().valueOrOne());
+    replaceWithOffset(*variable, total);
+    total += std::max<uint64_t>(size, 1);
+  }
+  return total;
+}
+
+}  // namespace lockstep

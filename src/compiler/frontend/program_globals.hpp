@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+
+namespace llvm {
+class Module;
+}
+
+namespace lockstep {
+
+/// Moves the mutable program-scope variables out of the code, since all variants of all kernels share them.
+/// Constants that point to them, or that they start out pointing to, move too.
+/// Leaves: each as an offset from LaunchHeader::programGlobals, and the kernel globalsInitializerKernel().
+/// Returns their total size, and changes nothing if that is zero. Throws BuildError if one exceeds `maxVariableBytes`.
+uint64_t moveProgramGlobals(llvm::Module& module, uint64_t maxVariableBytes);
+
+}  // namespace lockstep

@@ -1,0 +1,79 @@
+#include "compiler/frontend/source_files.hpp"
+
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/MemoryBuffer.h>
+
+#include "compiler/embedded_files.hpp"
+
+using namespace llvm;
+
+namespace lockstep {
+namespace {
+
+class RecordingDisk final : public vfs::ProxyFileSystem {
+ public:
+  explicit RecordingDisk(std::vector<IncludedFile>& consulted)
+      : ProxyFileSystem(vfs::createPhysicalFileSystem()), consulted_(consulted) {}
+
+  ErrorOr<vfs::Status> status(const Twine& path) override {
+    record(path.str());
+    return ProxyFileSystem::status(path);
+  }
+
+  ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const Twine& path) override {
+    record(path.str());
+    return ProxyFileSystem::openFileForRead(path);
+  }
+
+ private:
+  void record(const std::string& path) {
+    if (path.starts_with("/<") || !seen_.insert(path).second) return;
+    const auto status = getUnderlyingFS().status(path);
+    if (status && !status->isRegularFile()) return;
+    const auto contents = getUnderlyingFS().getBufferForFile(path);
+    consulted_.push_back({path, contents ? hashOf((*contents)->getBuffer()) : Hash{}});
+  }
+
+  std::vector<IncludedFile>& consulted_;
+  StringSet<> seen_;
+};
+
+constexpr const char* kSystemHeader = "#pragma clang system_header\n";
+
+std::string prelude(const DeviceDialect& dialect) {
+  std::string text = kSystemHeader;
+  // Clang has macros only for the extensions and features that it knows, and for some only from OpenCL C 2.0 on.
+  const auto define = [&](const std::string& name, const std::string& value = "1") {
+    text += "#ifndef " + name + "\n#define " + name + " " + value + "\n#endif\n";
+  };
+  define("__OPENCL_VERSION__", "300");
+  if (is_contained(dialect.features, "__opencl_c_images")) define("__IMAGE_SUPPORT__");
+  for (const std::string& extension : dialect.extensions) define(extension);
+  text += "#if __OPENCL_C_VERSION__ >= 200\n";
+  for (const std::string& feature : dialect.features) define(feature);
+  define("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", std::to_string(dialect.maxGlobalVariableBytes));
+  return text + "#endif\n#include \"opencl-c-base.h\"\n";
+}
+
+}  // namespace
+
+SourceFiles::SourceFiles(const CompileRequest& request, std::vector<IncludedFile>& consulted) {
+  auto overlay = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(makeIntrusiveRefCnt<RecordingDisk>(consulted));
+  auto memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  overlay->pushOverlay(memory);
+  // If the directory is gone, the compiler's own must not stand in for it.
+  if (overlay->setCurrentWorkingDirectory(request.workingDirectory)) overlay->setCurrentWorkingDirectory("/");
+
+  memory->addFile(kPrelude, 0, MemoryBuffer::getMemBufferCopy(prelude(request.dialect)));
+  memory->addFile(kDeclarations, 0,
+                  MemoryBuffer::getMemBufferCopy(std::string(kSystemHeader) + "#include \"opencl-c.h\"\n"));
+  memory->addFile("/<lockstep>/opencl-c-base.h", 0, MemoryBuffer::getMemBuffer(openClBaseHeader()));
+  memory->addFile("/<lockstep>/opencl-c.h", 0, MemoryBuffer::getMemBuffer(openClFullHeader()));
+  // The first header of a name wins, as the standard asks.
+  for (const auto& [name, text] : request.headers) {
+    memory->addFile(Twine(kEmbeddedHeaders) + "/" + name, 0, MemoryBuffer::getMemBuffer(text));
+  }
+  fileSystem = overlay;
+}
+
+}  // namespace lockstep

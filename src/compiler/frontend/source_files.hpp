@@ -1,0 +1,26 @@
+#pragma once
+
+#include <llvm/Support/VirtualFileSystem.h>
+
+#include <string>
+#include <vector>
+
+#include "protocol/messages.hpp"
+
+namespace lockstep {
+
+/// The files that one compilation sees: OpenCL C's own headers and the request's, in front of the disk.
+struct SourceFiles {
+  /// Notes in `consulted` each path that is looked up on disk. Both arguments must outlive the object.
+  SourceFiles(const CompileRequest& request, std::vector<IncludedFile>& consulted);
+
+  static constexpr const char* kEmbeddedHeaders = "/<headers>";
+  /// Defines the device's macros and the types of OpenCL C.
+  static constexpr const char* kPrelude = "/<lockstep>/prelude.h";
+  /// Declares every built-in function.
+  static constexpr const char* kDeclarations = "/<lockstep>/declarations.h";
+
+  llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystem;
+};
+
+}  // namespace lockstep

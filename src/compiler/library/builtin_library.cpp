@@ -1,0 +1,62 @@
+#include "compiler/library/builtin_library.hpp"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Module.h>
+
+#include <algorithm>
+#include <span>
+
+#include "compiler/build_error.hpp"
+#include "compiler/embedded_files.hpp"
+#include "compiler/frontend/bitcode.hpp"
+#include "compiler/library/archive_format.hpp"
+
+namespace lockstep {
+namespace {
+
+/// The bitcode that defines `symbol`; empty if there is none.
+std::string_view findShard(std::string_view symbol) {
+  const auto* count = reinterpret_cast<const uint64_t*>(builtinArchive().data());
+  const std::span index(reinterpret_cast<const IndexEntry*>(count + 1), *count);
+  const uint64_t hash = symbolHash(symbol);
+  const auto entry = std::ranges::lower_bound(index, hash, {}, &IndexEntry::nameHash);
+  if (entry == index.end() || entry->nameHash != hash) return {};
+  return builtinArchive().substr(sizeof *count + index.size_bytes() + entry->shardOffset, entry->shardSize);
+}
+
+bool isLeftToTarget(std::string_view symbol) {
+  return symbol.starts_with("llvm.") || symbol.starts_with("__ls_");
+}
+
+/// A shard that defines something which `module` only declares; empty once there is none.
+std::string_view nextShard(const llvm::Module& module) {
+  for (const llvm::GlobalValue& value : module.global_values()) {
+    if (!value.isDeclaration()) continue;
+    if (const std::string_view shard = findShard(value.getName()); !shard.empty()) return shard;
+    if (!isLeftToTarget(value.getName())) {
+      throw BuildError("the built-in library lacks '" + llvm::demangle(value.getName()) + "'");
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+bool isProvidedByDevice(std::string_view symbol) {
+  return isLeftToTarget(symbol) || !findShard(symbol).empty();
+}
+
+void linkBuiltins(llvm::Module& module) {
+  llvm::SmallPtrSet<const llvm::GlobalValue*, 16> own;
+  for (const llvm::GlobalValue& value : module.global_values()) {
+    if (!value.isDeclaration()) own.insert(&value);
+  }
+  for (std::string_view shard; !(shard = nextShard(module)).empty();) {
+    linkInto(module, openBitcode(shard, module.getContext()), LinkScope::OnlyNeeded);
+  }
+  for (llvm::GlobalValue& value : module.global_values()) {
+    if (!value.isDeclaration() && !own.contains(&value)) value.setLinkage(llvm::GlobalValue::InternalLinkage);
+  }
+}
+
+}  // namespace lockstep

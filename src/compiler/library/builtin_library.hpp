@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+namespace llvm {
+class Module;
+}
+
+namespace lockstep {
+
+/// Whether a program may leave `symbol` undefined: a built-in, a primitive, or an intrinsic of LLVM.
+bool isProvidedByDevice(std::string_view symbol);
+
+/// Defines the built-ins that `module` declares, and all that they need, with internal linkage. Throws BuildError.
+void linkBuiltins(llvm::Module& module);
+
+}  // namespace lockstep
