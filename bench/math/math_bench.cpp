@@ -133,7 +133,7 @@ class Timer {
 void compare(const std::vector<Case>& cases, std::chrono::milliseconds duration) {
   std::vector<cl::Platform> platforms;
   cl::Platform::get(&platforms);
-  std::ranges::stable_partition(
+  std::ranges::partition(
       platforms, [](const cl::Platform& platform) { return platform.getInfo<CL_PLATFORM_NAME>() == "Lockstep"; });
   std::vector<Timer> timers(platforms.begin(), platforms.end());
 

@@ -11,11 +11,12 @@
 #include "builtins/math/basics.h"
 #include "builtins/math/double_polynomials.h"
 
-// ln(1 + f) - f, for 1 + f between sqrt(1/2) and sqrt(2). With s = f / (2 + f), ln(1 + f) = 2 atanh(s) and 2s = f - sf.
-HELPER double logTail(double f) {
+// ln(1 + f) - f + addend, for 1 + f between sqrt(1/2) and sqrt(2).
+// With s = f / (2 + f), ln(1 + f) = 2 atanh(s) and 2s = f - sf.
+HELPER double logTail(double f, double addend) {
   const double s = f / (2 + f);
   const double z = s * s;
-  return s * mad(z, logPolynomial(z), -f);
+  return mad(s, mad(z, logPolynomial(z), -f), addend);
 }
 
 HELPER double roundToOdd(Pair sum) {

@@ -11,9 +11,9 @@
 #include "builtins/math/basics.h"
 #include "builtins/math/float_polynomials.h"
 
-// ln(1 + f) - f, for 1 + f between sqrt(1/2) and sqrt(2).
-HELPER float logTail(float f) {
-  return f * f * logPolynomial(f);
+// ln(1 + f) - f + addend, for 1 + f between sqrt(1/2) and sqrt(2).
+HELPER float logTail(float f, float addend) {
+  return mad(f * f, logPolynomial(f), addend);
 }
 
 // The product is exact in double, and a sum rounded to odd can be rounded again without harm.

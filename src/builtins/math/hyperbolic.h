@@ -59,6 +59,6 @@ UNARY_VECTORS(acosh)
 
 BUILTIN real atanh(real x) {
   const real a = fabs(x);
-  return copysign(0.5f * logOfOnePlus(2 * a / (1 - a)), x);
+  return copysign(0.5f * logOfOnePlus(2 * a / (1 - a), kNothing), x);
 }
 UNARY_VECTORS(atanh)

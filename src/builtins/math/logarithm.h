@@ -1,6 +1,9 @@
 // Logarithms: the argument is split into a power of two and a factor near one.
 #pragma once
 
+// Adding -0 is the one addition that the optimizer may drop.
+#define kNothing ((real)-0.0f)
+
 // The number 2^exponent * (1 + fraction), with 1 + fraction between sqrt(1/2) and sqrt(2).
 // For zero, infinity, NaN and negative numbers, the exponent is the logarithm and the fraction is finite, so the
 // special cases need no further care.
@@ -24,19 +27,19 @@ HELPER SplitLogarithm splitLogarithm(real x) {
 
 BUILTIN real log(real x) {
   const SplitLogarithm split = splitLogarithm(x);
-  return mad(split.exponent, (real)M_LN2, split.fraction + logTail(split.fraction));
+  return mad(split.exponent, (real)M_LN2, logTail(split.fraction, split.fraction));
 }
 UNARY_VECTORS(log)
 
 BUILTIN real log2(real x) {
   const SplitLogarithm split = splitLogarithm(x);
-  return mad(split.fraction, kLog2E, logTail(split.fraction) * kLog2E) + split.exponent;
+  return mad(split.fraction, kLog2E, logTail(split.fraction, kNothing) * kLog2E) + split.exponent;
 }
 UNARY_VECTORS(log2)
 
 BUILTIN real log10(real x) {
   const SplitLogarithm split = splitLogarithm(x);
-  const real small = mad(logTail(split.fraction), (real)M_LOG10E, split.exponent * kLog10Of2Low);
+  const real small = mad(logTail(split.fraction, kNothing), (real)M_LOG10E, split.exponent * kLog10Of2Low);
   return mad(split.exponent, kLog10Of2High, mad(split.fraction, (real)M_LOG10E, small));
 }
 UNARY_VECTORS(log10)
@@ -48,15 +51,11 @@ HELPER real logOfOnePlus(real x, real doublings) {
   // What rounding took from the sum. fmax drops the NaN that a sum of zero or infinity gives.
   const real lost = fmax((x - (sum - 1)) / sum, (real)-1);
   const real exponent = split.exponent + doublings;
-  return mad(exponent, kLn2High, split.fraction + (logTail(split.fraction) + mad(exponent, kLn2Low, lost)));
-}
-// Adding -0 is the one addition that the optimizer may drop.
-HELPER real logOfOnePlus(real x) {
-  return logOfOnePlus(x, (real)-0.0f);
+  return mad(exponent, kLn2High, split.fraction + logTail(split.fraction, mad(exponent, kLn2Low, lost)));
 }
 
 BUILTIN real log1p(real x) {
-  return copysign(logOfOnePlus(x), x);
+  return copysign(logOfOnePlus(x, kNothing), x);
 }
 UNARY_VECTORS(log1p)
 
