@@ -1,0 +1,11 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(differential ${sources})
+target_link_libraries(differential PRIVATE lockstep-test-support)
+target_compile_options(differential PRIVATE -O0)
+set_source_files_properties(launch.cpp PROPERTIES COMPILE_OPTIONS -O2)
+set_target_properties(differential PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
+
+find_library(OCLGRIND_ICD oclgrind-rt-icd PATH_SUFFIXES oclgrind REQUIRED)
+add_test(NAME differential.0 COMMAND differential 0 150)
+add_test(NAME differential.1 COMMAND differential 150 150)
+add_test(NAME differential.oclgrind COMMAND differential 0 30 --oracle ${OCLGRIND_ICD})

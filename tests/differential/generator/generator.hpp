@@ -1,0 +1,12 @@
+#pragma once
+
+#include <cstdint>
+
+#include "differential/generator/scope.hpp"
+
+namespace lockstep::differential {
+
+/// A kernel and its launch, whose results do not depend on the order in which work-items run.
+Scenario generate(uint64_t seed, Dialect dialect);
+
+}  // namespace lockstep::differential
