@@ -83,6 +83,9 @@ class Completion {
 };
 
 class Device;
+class DeviceKernel;
+struct DeviceDialect;
+struct KernelSource;
 
 /// Does the work of one queue's commands. Operations take effect in the order of the calls, which may return earlier.
 /// An out-of-order queue calls from several threads at once. A `size` is bytes per row, rows and slices.
@@ -120,6 +123,9 @@ class Device : public ApiObject<cl_device_id, ObjectKind::Device, CL_INVALID_DEV
 
   virtual MemorySpace& memory() = 0;
   virtual std::unique_ptr<Stream> createStream() = 0;
+  virtual DeviceDialect dialect() const = 0;
+  /// See core/device_program.hpp. Called only on a root device.
+  virtual std::unique_ptr<DeviceKernel> loadKernel(const KernelSource& source) = 0;
   /// Called only if the description says that the device partitions.
   virtual Ref<Device> createSubDevice(Partition partition) = 0;
 

@@ -52,6 +52,8 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory, CL_INVALID_MEM_OBJEC
   bool removeMapping(void* pointer);
   cl_uint mapCount() const;
   DestructorCallbacks& destructorCallbacks() { return destructorCallbacks_; }
+  /// Expires with this object.
+  std::weak_ptr<const void> life() const { return life_; }
 
  protected:
   /// An object with storage of its own. The subclass copies the contents for CL_MEM_COPY_HOST_PTR.
@@ -71,6 +73,7 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory, CL_INVALID_MEM_OBJEC
   mutable std::mutex mutex_;
   std::vector<void*> mappings_;
   DestructorCallbacks destructorCallbacks_;
+  std::shared_ptr<const void> life_ = std::make_shared<char>();
 };
 
 class Buffer final : public Memory {

@@ -26,6 +26,8 @@ Options parseEnvironment() {
   parsed.devices = listVariable("LOCKSTEP_DEVICES");
   const std::vector<std::string> log = listVariable("LOCKSTEP_LOG");
   parsed.logErrors = std::ranges::count(log, "errors") != 0;
+  parsed.logVariants = std::ranges::count(log, "variants") != 0;
+  for (const std::string& setting : listVariable("LOCKSTEP_CODEGEN")) parsed.codegen += setting + ',';
   return parsed;
 }
 

@@ -16,6 +16,8 @@ class CpuDevice : public Device {
 
   MemorySpace& memory() override;
   std::unique_ptr<Stream> createStream() override;
+  DeviceDialect dialect() const override;
+  std::unique_ptr<DeviceKernel> loadKernel(const KernelSource& source) override;
   Ref<Device> createSubDevice(Partition partition) override;
 };
 

@@ -1,0 +1,47 @@
+#include "core/cached_compiler.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/compiler_client.hpp"
+#include "core/file_descriptor.hpp"
+#include "core/kernel_cache.hpp"
+
+namespace lockstep {
+namespace {
+
+bool isUnchanged(const IncludedFile& file) {
+  const auto text = readFile(file.path);
+  return (text ? hashOf(*text) : Hash{}) == file.hash;
+}
+
+Hash keyOf(const Request& request) {
+  return cacheKey({"program", serialize(request)});
+}
+
+ProgramReply askUnlessCached(const Hash& key, const auto& request) {
+  const KernelCache& cache = KernelCache::ofUser();
+  if (const auto entry = cache.load(key)) {
+    auto reply = deserialize<ProgramReply>(*entry);
+    if (reply && std::ranges::all_of(reply->includedFiles, isUnchanged)) return std::move(*reply);
+  }
+  ProgramReply reply = askCompiler(request);
+  if (!reply.binary.empty() && reply.cacheable) cache.store(key, serialize(reply));
+  return reply;
+}
+
+}  // namespace
+
+ProgramReply compileCached(CompileRequest request) {
+  // The key leaves the directory out: it matters only through the included files, which are compared on each hit.
+  const Hash key = keyOf(request);
+  std::error_code deletedDirectory;
+  request.workingDirectory = std::filesystem::current_path(deletedDirectory);
+  return askUnlessCached(key, request);
+}
+
+ProgramReply linkCached(const LinkRequest& request) {
+  return askUnlessCached(keyOf(request), request);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,13 @@
+// Compiles and links programs, asking the compiler only for what the cache lacks.
+#pragma once
+
+#include "protocol/messages.hpp"
+
+namespace lockstep {
+
+/// Fills in the request's working directory.
+ProgramReply compileCached(CompileRequest request);
+
+ProgramReply linkCached(const LinkRequest& request);
+
+}  // namespace lockstep

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "protocol/hash.hpp"
+
+namespace lockstep {
+
+/// The key of an entry that depends on `parts` and on the installed compiler.
+Hash cacheKey(std::initializer_list<std::string_view> parts);
+
+/// Compiled code on disk, shared by all processes of one user. Every failure is a miss, or an entry not stored.
+class KernelCache {
+ public:
+  /// The cache in $XDG_CACHE_HOME/lockstep, or else in ~/.cache/lockstep.
+  static const KernelCache& ofUser();
+
+  /// Creates `folder` if need be. Entries get executed, so a folder that another user can write is not used.
+  explicit KernelCache(const std::string& folder);
+
+  std::optional<std::string> load(const Hash& key) const;
+
+  /// Other processes see the old entry or the new one, whole. Returns whether it was stored.
+  bool store(const Hash& key, std::string_view payload) const;
+
+  /// An entry's file starts with its payload, so a shared object can be opened in place.
+  std::string pathOf(const Hash& key) const { return folder_ + '/' + toHex(key); }
+
+ private:
+  std::string folder_;  ///< empty if there is none that can be trusted
+};
+
+}  // namespace lockstep

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/kernel.hpp"
+#include "core/small_array.hpp"
+
+namespace lockstep {
+
+/// The work-items of a launch. Unused dimensions have size 1 and offset 0.
+struct NdRange {
+  uint32_t dimensions = 1;
+  Extent offset{0, 0, 0};
+  Extent global{1, 1, 1};
+  Extent local{1, 1, 1};
+};
+
+/// The work of a command that runs a kernel: a snapshot of its arguments, and the code for them.
+class KernelLaunch {
+ public:
+  /// All arguments must be set and alive, and the range valid. Waits for the compiler if there is no code yet.
+  KernelLaunch(const Kernel& kernel, const Kernel::Binding& binding, const NdRange& range);
+  KernelLaunch(const KernelLaunch&) = delete;
+  KernelLaunch& operator=(const KernelLaunch&) = delete;
+
+  bool isBrief() const;
+  void run(Stream& stream);
+
+ private:
+  static constexpr size_t kUsualBlockBytes = 256;
+  static constexpr size_t kUsualOperands = 8;
+
+  LaunchHeader& header() const { return *reinterpret_cast<LaunchHeader*>(block_); }
+  Launch launch() const { return {block_, facts_}; }
+  uint32_t describeRange(const NdRange& range);
+  uint32_t bindMemory(const Kernel& kernel);
+  void runAndPrint(Stream& stream);
+
+  std::shared_ptr<DeviceProgram> program_;
+  const KernelInfo& info_;
+  SmallArray<std::byte, kUsualBlockBytes + kMaxTypeAlignment> storage_;
+  std::byte* block_;                                  ///< the aligned part of `storage_`
+  SmallArray<Ref<Memory>, kUsualOperands> operands_;  ///< by argument
+  uint32_t facts_ = 0;
+  KernelCode* code_ = nullptr;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <span>
+
+#include "core/context.hpp"
+#include "core/device_program.hpp"
+#include "protocol/messages.hpp"
+
+namespace lockstep {
+
+class Program final : public ApiObject<cl_program, ObjectKind::Program, CL_INVALID_PROGRAM> {
+ public:
+  enum class Origin : uint8_t { Source, Binary, Link };
+  using Devices = std::span<const Ref<Device>>;
+
+  /// What the program is on one device.
+  struct Build {
+    cl_build_status status = CL_BUILD_NONE;
+    std::string options;
+    std::string log;
+    std::shared_ptr<const LoadedBinary> binary;
+    std::shared_ptr<DeviceProgram> executable;
+  };
+
+  /// Keeps the executables as they are, for as long as a kernel lives.
+  class Attachment {
+   public:
+    /// Throws CL_INVALID_PROGRAM_EXECUTABLE if there is none.
+    explicit Attachment(Program& program);
+    Attachment(const Attachment& other) : Attachment(*other.program_) {}
+    Attachment& operator=(const Attachment&) = delete;
+    ~Attachment();
+    Program& program() const { return *program_; }
+
+   private:
+    Ref<Program> program_;
+  };
+
+  Program(Context& context, std::string source);
+  /// With one binary for each device.
+  Program(Context& context, Devices devices, std::span<const std::shared_ptr<const LoadedBinary>> binaries);
+  /// A program that link() is going to fill.
+  Program(Context& context, Devices devices);
+
+  Context& context() const { return *context_; }
+  const Context* owningContext() const override { return context_.get(); }
+  Origin origin() const { return origin_; }
+  const std::string& source() const { return source_; }
+  Devices devices() const { return devices_; }
+  /// Whether `device` is one of devices(), or a part of one.
+  bool serves(const Device& device) const;
+  /// A sub-device with no build of its own has its parent's.
+  Build buildOn(const Device& device) const;
+  /// That of the first device that has one. Throws CL_INVALID_PROGRAM_EXECUTABLE if none has.
+  std::shared_ptr<DeviceProgram> anyExecutable() const;
+
+  // These three wait for the compiler, and return the error of a failed step, whose log buildOn() has too.
+  // They throw if the step cannot begin.
+  std::optional<Error> build(Devices devices, const std::string& options);
+  std::optional<Error> compile(Devices devices, const std::string& options, const std::vector<EmbeddedHeader>& headers);
+  std::optional<Error> link(const std::string& options, std::span<const Ref<Program>> inputs);
+
+ private:
+  struct Step;
+
+  std::optional<Error> run(const Step& step, Devices devices, const std::string& options);
+  static Build perform(const Step& step, Device& device, std::string options, cl_int& code);
+  std::optional<size_t> indexOf(const Device* device) const;
+
+  Ref<Context> context_;
+  Origin origin_;
+  std::string source_;
+  std::vector<Ref<Device>> devices_;
+
+  mutable std::mutex mutex_;
+  std::vector<Build> builds_;  ///< in the order of `devices_`
+  size_t attachmentCount_ = 0;
+};
+
+}  // namespace lockstep

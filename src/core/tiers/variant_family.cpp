@@ -1,0 +1,209 @@
+#include "core/tiers/variant_family.hpp"
+
+#include <bit>
+
+#include "core/background_builds.hpp"
+#include "core/tiers/variant_log.hpp"
+
+namespace lockstep {
+namespace {
+
+/// A tuned build takes a few quick ones. The low end is assumed, since it runs beside the kernel and holds nobody up.
+constexpr double kQuickBuildsPerTunedBuild = 2;
+/// Lets a kernel earn its tuning by being launched often, however short it is.
+constexpr double kSecondsCreditedPerLaunch = 20e-6;
+/// In prices: how long a word that used to change must hold still to be compiled in again.
+constexpr double kSettlingPrices = 4;
+constexpr long kMaxBuildsAtOnce = 2;
+
+size_t specificity(const Assumptions& assumptions) {
+  return assumptions.words.size() + std::popcount(assumptions.facts);
+}
+
+/// Stops at the first failure; the kernel then just keeps the variants that it has.
+std::vector<std::unique_ptr<Variant>> obtainCandidates(const VariantSource& source, VariantSpec spec, uint32_t count,
+                                                       const std::stop_token& stop) {
+  std::vector<std::unique_ptr<Variant>> variants;
+  try {
+    for (; variants.size() < count; ++spec.candidate) variants.push_back(source.obtain(spec, stop));
+  } catch (const std::exception& error) {
+    if (!stop.stop_requested()) logVariant(source.kernel(), spec, error.what());
+  }
+  return variants;
+}
+
+}  // namespace
+
+VariantFamily::VariantFamily(std::shared_ptr<const VariantSource> source, VariantSpec spec,
+                             std::unique_ptr<Variant> general, bool tunes)
+    : source_(std::move(source)),
+      spec_(std::move(spec)),
+      general_(std::move(general)),
+      tunes_(tunes),
+      price_(kQuickBuildsPerTunedBuild * general_->buildSeconds),
+      history_(general_->usefulWords, kSettlingPrices * price_),
+      forecast_(source_->kernel()) {
+  if (!tunes_) return;
+  for (TuningNote& note : loadTuningNotes(source_->keyOf(spec_))) insert(std::move(note), Stage::Remembered);
+}
+
+bool VariantFamily::isTiny(const Launch& launch) {
+  const std::scoped_lock lock(mutex_);
+  return forecast_.seconds(launch) <= DurationForecast::kTinySeconds;
+}
+
+VariantFamily::Turn VariantFamily::begin(const Launch& launch) {
+  const std::scoped_lock lock(mutex_);
+  history_.record(launch);
+  Turn turn{.expectedSeconds = forecast_.seconds(launch), .specialization = select(launch)};
+  Specialization* chosen = turn.specialization;
+  if (chosen == nullptr) {
+    turn.variant = general_.get();
+    turn.mayBeOvertaken = tunes_;
+    return turn;
+  }
+  if (chosen->stage == Stage::Racing && !isBuildingInBackground()) {
+    turn.timedCandidate = chosen->race->enter(launch.itemCount());
+  }
+  turn.variant = turn.timedCandidate ? chosen->candidates[*turn.timedCandidate].get() : chosen->best;
+  return turn;
+}
+
+const Variant& VariantFamily::checkIn(const Launch& launch, double busySeconds) {
+  const std::scoped_lock lock(mutex_);
+  if (const Specialization* ready = select(launch)) return *ready->best;
+  charge(nullptr, launch, busySeconds);
+  return *general_;
+}
+
+void VariantFamily::end(const Turn& turn, const Launch& launch, const Timing& timing) {
+  const std::scoped_lock lock(mutex_);
+  forecast_.record(launch, timing.busy);
+  if (!tunes_) return;
+  Specialization* served = turn.specialization;
+  if (served != nullptr && served->stage == Stage::Racing) {
+    if (turn.timedCandidate) served->race->record(*turn.timedCandidate, launch.itemCount(), timing.elapsed);
+    if (served->race->winner()) settle(*served);
+  }
+  charge(served, launch, timing.busy - timing.reported + kSecondsCreditedPerLaunch);
+}
+
+VariantFamily::Specialization& VariantFamily::insert(TuningNote note, Stage stage) {
+  const auto place = std::ranges::find_if(specializations_, [&](const Specialization& other) {
+    return specificity(other.note.assumptions) < specificity(note.assumptions);
+  });
+  return *specializations_.insert(place, {.note = std::move(note), .stage = stage});
+}
+
+VariantFamily::Specialization* VariantFamily::select(const Launch& launch) {
+  for (auto next = specializations_.begin(); next != specializations_.end();) {
+    const auto current = next++;
+    if (!current->note.assumptions.holdFor(launch)) continue;
+    if (current->stage == Stage::Remembered) {
+      auto variant = source_->load({Tier::Tuned, current->note.candidate, current->note.assumptions});
+      if (!variant) {
+        specializations_.erase(current);
+        continue;
+      }
+      current->best = current->candidates.emplace_back(std::move(variant)).get();
+      current->stage = current->note.isWinner ? Stage::Settled : Stage::Unrivalled;
+    }
+    if (current->best != nullptr) return &*current;
+  }
+  return nullptr;
+}
+
+/// The launch that happens to complete the price decides what is built, so each kind of launch gets its turn in
+/// proportion to the time that it takes.
+void VariantFamily::charge(Specialization* serving, const Launch& launch, double seconds) {
+  history_.addRunningTime(seconds);
+  double& unrewarded = serving != nullptr ? serving->unrewardedSeconds : unrewardedSeconds_;
+  unrewarded += seconds;
+  if (unrewarded < price_) return;
+  if (std::ranges::count(specializations_, Stage::Building, &Specialization::stage) >= kMaxBuildsAtOnce) return;
+  unrewarded = 0;
+
+  Assumptions wanted = wantedFor(launch);
+  const bool isCovered = std::ranges::any_of(specializations_, [&](const Specialization& known) {
+    return known.note.assumptions.holdFor(launch) && known.note.assumptions.imply(wanted);
+  });
+  if (!isCovered && orderedCount_ < kMaxSpecializations) {
+    ++orderedCount_;
+    order(insert({std::move(wanted)}, Stage::Building), 0, 1);
+  } else if (serving != nullptr && serving->stage == Stage::Unrivalled) {
+    serving->stage = Stage::BuildingRivals;
+    order(*serving, 1, serving->best->candidateCount - 1);
+  }
+}
+
+/// The last two variants get more and more general, so that every launch can have a tuned one in the end.
+Assumptions VariantFamily::wantedFor(const Launch& launch) const {
+  const unsigned remaining = kMaxSpecializations - orderedCount_;
+  if (remaining <= 1) return assumptions();
+  using enum LaunchHistory::Evidence;
+  return history_.extend(assumptions(), launch, remaining == 2 ? Constant : Recurs);
+}
+
+void VariantFamily::order(Specialization& specialization, uint32_t firstCandidate, uint32_t count) {
+  const VariantSpec spec{Tier::Tuned, firstCandidate, specialization.note.assumptions};
+  // A build does not keep the family alive, so releasing a program frees its code at once.
+  auto build = [weak = weak_from_this(), source = source_, &specialization, spec, count](const std::stop_token& stop) {
+    if (weak.expired()) return;
+    auto variants = obtainCandidates(*source, spec, count, stop);
+    const auto family = weak.lock();
+    if (!family || stop.stop_requested()) return;
+    const std::scoped_lock lock(family->mutex_);
+    family->install(specialization, std::move(variants));
+  };
+  try {
+    buildInBackground(std::move(build), firstCandidate == 0);
+  } catch (const std::exception&) {
+    install(specialization, {});  // The lack of a thread must not fail the launch.
+  }
+}
+
+void VariantFamily::install(Specialization& specialization, std::vector<std::unique_ptr<Variant>> variants) {
+  auto& candidates = specialization.candidates;
+  std::ranges::move(variants, std::back_inserter(candidates));
+  if (specialization.stage == Stage::BuildingRivals) {
+    specialization.race.emplace(candidates.size());
+    specialization.stage = Stage::Racing;
+  } else if (candidates.empty()) {
+    specialization.stage = Stage::Failed;
+  } else {
+    specialization.best = candidates.front().get();
+    specialization.note.isWinner = specialization.best->candidateCount == 1;
+    specialization.stage = specialization.note.isWinner ? Stage::Settled : Stage::Unrivalled;
+    storeNotes();
+  }
+}
+
+void VariantFamily::settle(Specialization& specialization) {
+  TuningNote& note = specialization.note;
+  note.candidate = *specialization.race->winner();
+  note.isWinner = true;
+  specialization.best = specialization.candidates[note.candidate].get();
+  specialization.stage = Stage::Settled;
+  storeNotes();
+
+  std::string times = "wins among";
+  for (uint32_t candidate = 0; candidate < specialization.candidates.size(); ++candidate) {
+    times += " #" + std::to_string(candidate) + " (" + formatSeconds(specialization.race->bestSeconds(candidate)) + ')';
+  }
+  logVariant(source_->kernel(), {Tier::Tuned, note.candidate, note.assumptions}, times);
+}
+
+/// Those that this process has used push out those that it has not.
+void VariantFamily::storeNotes() const {
+  std::vector<TuningNote> notes;
+  for (const Specialization& each : specializations_) {
+    if (each.best != nullptr) notes.push_back(each.note);
+  }
+  for (const Specialization& each : specializations_) {
+    if (each.stage == Stage::Remembered) notes.push_back(each.note);
+  }
+  notes.resize(std::min<size_t>(notes.size(), 2 * kMaxSpecializations));
+  storeTuningNotes(source_->keyOf(spec_), notes);
+}
+
+}  // namespace lockstep

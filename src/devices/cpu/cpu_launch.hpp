@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/tiers/variant_family.hpp"
+
+namespace lockstep {
+
+/// Runs all work-items of a launch with a family of CpuVariants, on the calling thread and up to `maxThreads` in all.
+/// A tuned variant that needs an arena above `maxArenaBytes` is passed over. Throws CL_OUT_OF_RESOURCES.
+void runOnCpu(VariantFamily& family, const Launch& launch, unsigned maxThreads, uint64_t maxArenaBytes);
+
+}  // namespace lockstep
