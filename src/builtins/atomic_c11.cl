@@ -83,12 +83,16 @@
   SHORT_FORMS(bool, atomic_flag_test_and_set, (volatile space atomic_flag* p), (p))                         \
   SHORT_FORMS(void, atomic_flag_clear, (volatile space atomic_flag* p), (p))
 
-// The last line has the forms that move an atomic_uintptr_t by a ptrdiff_t.
+// An atomic_intptr_t or atomic_uintptr_t also takes operands of the other signedness.
+#define MIXED_SIGNS(operation, space) FETCH(operation, space, ulong, long) FETCH(operation, space, long, ulong)
+
 #define ATOMICS_IN(space)                                                                                   \
   INTEGER_ATOMICS(int, space) INTEGER_ATOMICS(uint, space)                                                  \
   INTEGER_ATOMICS(long, space) INTEGER_ATOMICS(ulong, space)                                                \
   FOR_EACH_FLOAT(ATOMICS, space) FLAG(space)                                                                \
-  FETCH(add, space, ulong, long) FETCH(sub, space, ulong, long)
+  FETCH(add, space, ulong, long) FETCH(sub, space, ulong, long)                                             \
+  MIXED_SIGNS(and, space) MIXED_SIGNS(or, space) MIXED_SIGNS(xor, space)                                    \
+  MIXED_SIGNS(min, space) MIXED_SIGNS(max, space)
 // clang-format on
 
 ATOMICS_IN(global)

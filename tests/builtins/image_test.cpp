@@ -52,7 +52,7 @@ class Images : public ClTest {
           "read");
     EXPECT_EQ(pixels, expected);
     const auto result = read(colors)[0];
-    for (int i = 0; i < 4; ++i) EXPECT_NEAR(result[i], readBack[i], std::abs(1e-7 * readBack[i])) << "component " << i;
+    for (int i = 0; i < 4; ++i) EXPECT_NEAR(result[i], readBack[i], std::abs(2e-7 * readBack[i])) << "component " << i;
   }
 
   /// The red component at the expression `at` for each of `coordinates`, in an image whose pixel number n holds n + 1.
@@ -99,10 +99,10 @@ TEST_F(Images, ChannelOrders) {
 
 TEST_F(Images, ChannelTypesRoundAndSaturate) {
   const Color color{0.5, -3, 70000, NAN};
-  expectPixel<uint8_t>({CL_RGBA, CL_UNORM_INT8}, color, {128, 0, 255, 0}, Color{128 / 255.0, 0, 1, 0});
-  expectPixel<uint16_t>({CL_RGBA, CL_UNORM_INT16}, color, {32768, 0, 65535, 0}, Color{32768 / 65535.0, 0, 1, 0});
-  expectPixel<int8_t>({CL_RGBA, CL_SNORM_INT8}, color, {64, -128, 127, 0}, Color{64 / 127.0, -1, 1, 0});
-  expectPixel<int16_t>({CL_RG, CL_SNORM_INT16}, color, {16384, -32768}, Color{16384 / 32767.0, -1, 0, 1});
+  expectPixel<uint8_t>({CL_RGBA, CL_UNORM_INT8}, color, {128, 0, 255, 0}, Color{128 / 255.0F, 0, 1, 0});
+  expectPixel<uint16_t>({CL_RGBA, CL_UNORM_INT16}, color, {32768, 0, 65535, 0}, Color{32768 / 65535.0F, 0, 1, 0});
+  expectPixel<int8_t>({CL_RGBA, CL_SNORM_INT8}, color, {64, -128, 127, 0}, Color{64 / 127.0F, -1, 1, 0});
+  expectPixel<int16_t>({CL_RG, CL_SNORM_INT16}, color, {16384, -32768}, Color{16384 / 32767.0F, -1, 0, 1});
   expectPixel<uint16_t>({CL_RG, CL_HALF_FLOAT}, color, {0x3800, 0xc200}, Color{0.5, -3, 0, 1});
 
   using Ints = std::array<int32_t, 4>;

@@ -17,12 +17,13 @@ class Overloads : public ClTest, public testing::WithParamInterface<const char*>
     for (const cl_device_info query : {CL_DEVICE_EXTENSIONS_WITH_VERSION, CL_DEVICE_OPENCL_C_FEATURES}) {
       for (const cl_name_version& item : infoArray<cl_name_version>(clGetDeviceInfo, device(), query)) {
         extensions += std::string(",+") + item.name;
+        // Clang does not know these features, but its header does.
+        if (std::string_view(item.name).starts_with("__opencl_c_ext_") && standard.ends_with("3.0"))
+          macros += std::string(" -D") + item.name;
       }
     }
-    // Without the target's macros, the header declares no extensions of its own accord.
-    const CommandResult result =
-        runShell(LOCKSTEP_CLANG " -x cl --target=spir64 -U__SPIR__ -cl-no-stdinc -E -P " + standard +
-                 " -include opencl-c.h -Xclang -cl-ext=" + extensions + macros + " /dev/null");
+    const CommandResult result = runShell(LOCKSTEP_CLANG " -x cl --target=spir64 -cl-no-stdinc -E -P " + standard +
+                                          " -include opencl-c.h -Xclang -cl-ext=" + extensions + macros + " /dev/null");
     EXPECT_EQ(result.status, 0) << result.output;
     return result.output;
   }
@@ -57,7 +58,9 @@ TEST_P(Overloads, AllThatClangDeclaresAreDefined) {
   std::string calls;
   size_t count = 0;
   for (std::string declaration; std::getline(header, declaration, ';');) {
-    if (declaration.find("overloadable") == std::string::npos) continue;
+    // The header declares depth images for every device that has images.
+    if (declaration.find("overloadable") == std::string::npos || declaration.find("_depth_t") != std::string::npos)
+      continue;
     const size_t open = declaration.rfind('(');
     const size_t name = declaration.find_last_of(" \n*", open - 2) + 1;
     std::istringstream list(declaration.substr(open + 1, declaration.rfind(')') - open - 1));

@@ -9,6 +9,7 @@
 
 #include <bit>
 
+#include "compiler/address_spaces.hpp"
 #include "compiler/build_error.hpp"
 #include "protocol/printf_record.hpp"
 
@@ -16,9 +17,6 @@ namespace lockstep {
 namespace {
 
 using namespace llvm;
-
-constexpr unsigned kGlobalSpace = 1;
-constexpr unsigned kConstantSpace = 2;
 
 class PrintfLowering {
  public:
