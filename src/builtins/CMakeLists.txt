@@ -8,7 +8,8 @@ find_program(LOCKSTEP_OPT opt-22 REQUIRED)
 set(flags
     --target=spir64 -cl-std=CL3.0 -cl-no-stdinc -include opencl-c.h -D__opencl_c_named_address_space_builtins=1
     -cl-fp32-correctly-rounded-divide-sqrt -ffp-contract=off -fno-strict-aliasing -fomit-frame-pointer -fno-ident
-    -Wall -Wextra -Werror -Wno-c23-extensions -I${PROJECT_SOURCE_DIR}/src -O1 -Xclang -disable-llvm-passes -emit-llvm)
+    -Wall -Wextra -Werror -Wno-c23-extensions -I${PROJECT_SOURCE_DIR}/src -O1 -Xclang -disable-llvm-passes
+    -Xclang -no-enable-noundef-analysis -emit-llvm)
 # Only tidying: InstCombine would hide strides behind shifts and invent odd integer widths, and the inliner would
 # copy each scalar function into all its vector overloads.
 set(passes "always-inline,function(sroa,lower-expect,early-cse,simplifycfg,instsimplify,adce),globaldce")

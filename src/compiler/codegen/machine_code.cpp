@@ -4,6 +4,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 #include <llvm/TargetParser/Host.h>
@@ -34,6 +35,14 @@ std::string hostFeatures() {
   SubtargetFeatures features;
   for (const auto& [name, present] : sys::getHostCPUFeatures()) features.AddFeature(name, present);
   return features.getString();
+}
+
+/// Clang gives `long long`, and so a literal such as 10ULL, 128 bits. Without this, dividing or converting one calls
+/// the C runtime. LLD resets LLVM's options whenever it runs.
+void expandWideIntegersInline() {
+  for (const char* name : {"expand-div-rem-bits", "expand-fp-convert-bits"}) {
+    cl::getRegisteredOptions().lookup(name)->addOccurrence(0, name, "64");
+  }
 }
 
 }  // namespace
@@ -75,6 +84,7 @@ std::string CpuMachine::emit(Module& module, CodeGenFileType type) const {
   if (!tuning_.empty()) {
     for (Function& function : module) function.addFnAttr("tune-cpu", tuning_);
   }
+  expandWideIntegersInline();
   SmallVector<char, 0> bytes;
   raw_svector_ostream stream(bytes);
   legacy::PassManager passes;

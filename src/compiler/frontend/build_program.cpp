@@ -12,13 +12,6 @@
 namespace lockstep {
 namespace {
 
-/// C lets an `inline` function count on a definition in another file, which OpenCL programs never supply.
-void keepInlineDefinitions(llvm::Module& module) {
-  for (llvm::Function& function : module) {
-    if (function.hasAvailableExternallyLinkage()) function.setLinkage(llvm::GlobalValue::WeakODRLinkage);
-  }
-}
-
 std::string package(llvm::Module& module, ProgramBinary program, const DeviceDialect& dialect) {
   if (program.type == BinaryType::Executable) program.info = makeExecutable(module, dialect);
   program.bitcode = writeBitcode(module);
@@ -34,7 +27,6 @@ ProgramReply answer(const CompileRequest& request) {
     const auto module = runClang(request, options, context, reply);
     if (module == nullptr) return;
     usePlainTypes(*module);
-    keepInlineDefinitions(*module);
     const BinaryType type = request.link ? BinaryType::Executable : BinaryType::CompiledObject;
     reply.binary = package(*module, {.type = type, .optimize = options.optimize}, request.dialect);
   });

@@ -31,6 +31,8 @@ std::vector<std::string> clangArguments(const CompileRequest& request, const Bui
       "-ffp-contract=on",
       // Real kernels read memory through pointers of the wrong type.
       "-relaxed-aliasing",
+      // They also pass variables that were never set to functions that do not read them.
+      "-no-enable-noundef-analysis",
       "-fno-builtin",
       "-fno-ident",
       "-nostdsysteminc",
@@ -44,6 +46,8 @@ std::vector<std::string> clangArguments(const CompileRequest& request, const Bui
       "-Wno-error=int-conversion",
       "-Wno-error=implicit-int",
       "-Wno-error=return-mismatch",
+      // Clang objects to enabling an extension that needs no pragma, or that it ties to a later version.
+      "-Wno-ignored-pragmas",
       "-include",
       SourceFiles::kPrelude,
   };

@@ -3,6 +3,7 @@
 #include <clang/CodeGen/ModuleBuilder.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Lookup.h>
@@ -26,6 +27,28 @@ class ClockWatcher final : public clang::PPCallbacks {
 
  private:
   bool& cacheable_;
+};
+
+/// C lets an `inline` function count on a definition in another file, which OpenCL programs never supply. Clang
+/// emits its body only for inlining, which it does not expect of a kernel or a `noinline` function.
+class InlineBodyKeeper final : public clang::ASTConsumer {
+ public:
+  /// Makes the emitted bodies definitions, which several files may share.
+  static void define(llvm::Module& module) {
+    for (llvm::Function& function : module) {
+      if (function.hasAvailableExternallyLinkage()) function.setLinkage(llvm::GlobalValue::WeakODRLinkage);
+    }
+  }
+
+  bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
+    for (clang::Decl* declaration : group) {
+      auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
+      if (function == nullptr || !function->isInlined()) continue;
+      function->dropAttr<clang::NoInlineAttr>();
+      if (function->hasAttr<clang::DeviceKernelAttr>()) function->setInlineSpecified(false);
+    }
+    return true;
+  }
 };
 
 bool overloadsBuiltin(clang::Sema& sema) {
@@ -56,12 +79,18 @@ class TranslateAction final : public clang::ASTFrontendAction {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(reply_.cacheable));
     auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
     generator_ = generator.get();
-    return generator;
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::make_unique<InlineBodyKeeper>());
+    consumers.push_back(std::move(generator));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
 
   void EndSourceFileAction() override {
     clang::CompilerInstance& compiler = getCompilerInstance();
-    if (!compiler.getDiagnostics().hasErrorOccurred()) result.module = generator_->ReleaseModule();
+    if (!compiler.getDiagnostics().hasErrorOccurred()) {
+      result.module = generator_->ReleaseModule();
+      InlineBodyKeeper::define(*result.module);
+    }
     result.hidesBuiltins = compiler.hasSema() && overloadsBuiltin(compiler.getSema());
   }
 

@@ -12,6 +12,7 @@
 #include "compiler/build_error.hpp"
 #include "compiler/frontend/kernel_signature.hpp"
 #include "compiler/frontend/lower_printf.hpp"
+#include "compiler/frontend/math_intrinsics.hpp"
 #include "compiler/frontend/program_globals.hpp"
 #include "compiler/frontend/reach.hpp"
 #include "compiler/library/builtin_library.hpp"
@@ -57,6 +58,21 @@ void checkAllDefined(const Module& module) {
     undefined.push_back((isa<Function>(value) ? "undefined function " : "undefined variable ") + quoted(value));
   }
   if (!undefined.empty()) throw BuildError(join(undefined, "\nerror: "));
+}
+
+/// Clang lets `long double` and `_Float16` through, whose arithmetic would need a C runtime.
+void checkFloatTypes(const Module& module) {
+  const auto isUnsupported = [](const Value* value) {
+    return value->getType()->getScalarType()->isFP128Ty() || value->getType()->getScalarType()->isHalfTy();
+  };
+  for (const Function& function : module) {
+    for (const Instruction& instruction : instructions(function)) {
+      if (isa<FPExtInst, FPTruncInst, BinaryOperator>(instruction) &&
+          (isUnsupported(&instruction) || isUnsupported(instruction.getOperand(0)))) {
+        throw BuildError(quoted(function) + " computes in a floating-point type other than float and double");
+      }
+    }
+  }
 }
 
 /// Follows every chain of calls, refusing those that cannot be inlined.
@@ -150,7 +166,9 @@ void hideAllButKernels(Module& module) {
 }  // namespace
 
 ProgramInfo makeExecutable(Module& module, const DeviceDialect& dialect) {
+  callBuiltinsForMath(module);
   removeUnreached(module);
+  checkFloatTypes(module);
   checkAllDefined(module);
   ProgramInfo info{.kernels = describeKernels(module, dialect)};
   lowerPrintf(module, info);

@@ -49,6 +49,8 @@ std::string prelude(const DeviceDialect& dialect) {
   define("__OPENCL_VERSION__", "300");
   if (is_contained(dialect.features, "__opencl_c_images")) define("__IMAGE_SUPPORT__");
   for (const std::string& extension : dialect.extensions) define(extension);
+  // Some drivers let the first name take 64-bit operands, as only the second does in the standard.
+  if (is_contained(dialect.extensions, "cl_khr_int64_base_atomics")) define("atomic_cmpxchg", "atom_cmpxchg");
   text += "#if __OPENCL_C_VERSION__ >= 200\n";
   for (const std::string& feature : dialect.features) define(feature);
   define("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", std::to_string(dialect.maxGlobalVariableBytes));

@@ -1,0 +1,1 @@
+lockstep_add_tests(protocol-tests SANITIZE LIBRARIES lockstep_protocol)
