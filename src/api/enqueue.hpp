@@ -8,6 +8,9 @@
 
 namespace lockstep {
 
+/// For the calls that need a list of events: it has at least one, and all are of one context.
+void checkEvents(cl_uint count, const cl_event* events);
+
 class Enqueue {
  public:
   /// Checks the queue and the wait list.

@@ -82,5 +82,16 @@ cl_int release(typename T::HandleType handle, std::source_location entryPoint = 
   return call(handle, body, entryPoint);
 }
 
+template <class T, class Handle = typename T::HandleType>
+cl_int onDestruction(Handle handle, void(CL_CALLBACK* callback)(Handle, void*), void* userData,
+                     std::source_location entryPoint = std::source_location::current()) {
+  const auto body = [&] {
+    T& object = unwrap<T>(handle);
+    require(callback != nullptr, CL_INVALID_VALUE, "the callback is null");
+    object.destructorCallbacks().add([=] { callback(handle, userData); });
+  };
+  return call(handle, body, entryPoint);
+}
+
 }  // namespace api
 }  // namespace lockstep

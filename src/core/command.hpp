@@ -15,7 +15,6 @@ class Command : public Event, public Task, private Completion {
   /// By nowNanoseconds(). Read them only once the command has ended.
   struct Times {
     uint64_t queued = 0;
-    uint64_t submitted = 0;
     uint64_t started = 0;
     uint64_t ended = 0;
   };

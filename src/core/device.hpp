@@ -12,6 +12,10 @@
 
 namespace lockstep {
 
+/// What the queues of every device can do.
+inline constexpr cl_command_queue_properties kHostQueueProperties =
+    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
+
 /// The facts in which devices differ. api/device_info.cpp has those that they share.
 struct DeviceDescription {
   cl_device_type type = 0;
@@ -38,6 +42,7 @@ struct DeviceDescription {
   size_t maxImageArraySize = 0;
   size_t maxImageBufferSize = 0;
   cl_device_svm_capabilities svmCapabilities = 0;
+  bool sharesHostMemory = false;
   bool runsNativeKernels = false;
   bool partitions = false;
   /// These two answer the queries, and are what the compiler is told to define.
@@ -60,6 +65,8 @@ class MemorySpace {
  public:
   /// Aligned to kMaxTypeAlignment, with slack on both sides. Throws CL_MEM_OBJECT_ALLOCATION_FAILURE.
   virtual std::unique_ptr<Allocation> allocate(size_t bytes) = 0;
+  /// Copies between this space and the host's, either way, and returns when that is done.
+  virtual void transfer(Address to, Address from, size_t bytes) = 0;
 
  protected:
   ~MemorySpace() = default;
@@ -120,6 +127,9 @@ class Device : public ApiObject<cl_device_id, ObjectKind::Device, CL_INVALID_DEV
   Device* parent() const { return partition_.parent.get(); }
   Device& root() { return parent() != nullptr ? parent()->root() : *this; }
   const std::vector<cl_device_partition_property>& partitionProperties() const { return partition_.properties; }
+  cl_uint maxSubDevices() const {
+    return description_.partitions && description_.computeUnits > 1 ? description_.computeUnits : 0;
+  }
 
   virtual MemorySpace& memory() = 0;
   virtual std::unique_ptr<Stream> createStream() = 0;

@@ -1,10 +1,10 @@
 // Events, the nodes of the one graph that orders the commands of all queues and devices.
 #pragma once
 
-#include <mutex>
 #include <vector>
 
 #include "core/context.hpp"
+#include "core/spin.hpp"
 
 namespace lockstep {
 
@@ -59,7 +59,7 @@ class Event : public ApiObject<cl_event, ObjectKind::Event, CL_INVALID_EVENT> {
   cl_command_type type_;
   std::atomic<cl_int> status_;
   std::atomic<bool> hasCallbacks_ = false;
-  std::mutex mutex_;
+  BriefMutex mutex_;
   bool hasSleepers_ = false;
   Listeners listeners_;
 };

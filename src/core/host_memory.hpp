@@ -12,4 +12,7 @@ inline constexpr size_t kSlackBehind = size_t{kMaxGroupSize} * 16;
 
 MemorySpace& hostMemory();
 
+/// How much all blocks together may take. Linux would grant more, and kill the application once it is used.
+size_t hostMemoryBudget();
+
 }  // namespace lockstep

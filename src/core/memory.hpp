@@ -41,11 +41,11 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory, CL_INVALID_MEM_OBJEC
   Address address(Device& device) const { return storage_->address(device.memory()) + storageOffset_; }
   /// Brings the contents to the stream's device, and returns their address there.
   Address acquire(Stream& stream, Access access) const {
-    return storage_->acquire(stream, stream.device().memory(), access) + storageOffset_;
+    return storage_->acquire(stream.device().memory(), access) + storageOffset_;
   }
   /// The same two for the host.
   Address hostAddress() const;
-  Address acquireOnHost(Stream& stream, Access access) const;
+  Address acquireOnHost(Access access) const;
 
   void addMapping(void* pointer);
   /// False if `pointer` is not mapped.

@@ -1,10 +1,10 @@
 // A queue orders its unfinished commands. It holds none back for a flush: each starts as soon as it may.
 #pragma once
 
-#include <mutex>
 #include <vector>
 
 #include "core/context.hpp"
+#include "core/spin.hpp"
 
 namespace lockstep {
 
@@ -49,7 +49,7 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue, CL_INV
   std::atomic<cl_command_queue_properties> properties_;
   std::vector<cl_queue_properties> propertyList_;
 
-  std::mutex mutex_;
+  BriefMutex mutex_;
   Command* first_ = nullptr;
   Command* last_ = nullptr;
   Command* barrier_ = nullptr;  ///< the latest, while it is unfinished

@@ -1,8 +1,8 @@
 // The bytes behind a memory object and its views, with a copy in each memory space that uses them.
 #pragma once
 
+#include <list>
 #include <mutex>
-#include <vector>
 
 #include "core/context.hpp"
 
@@ -22,13 +22,11 @@ class Storage {
   /// Where the copy in `space` is; that never changes. It is up to date only after acquire().
   Address address(MemorySpace& space) { return &space == homeSpace_ ? homeAddress_ : addressAway(space); }
 
-  /// Has `stream` bring the copy in `space` up to date. That is the space of the stream's device, or the host's.
-  Address acquire(Stream& stream, MemorySpace& space, Access access) {
-    return isAlwaysOnHost_ ? homeAddress_ : move(stream, space, access);
-  }
+  /// Brings the copy in `space` up to date. Writing makes all other copies stale.
+  Address acquire(MemorySpace& space, Access access) { return isAlwaysOnHost_ ? homeAddress_ : move(space, access); }
 
-  /// The host's copy, to be filled before any command uses the storage.
-  Address initialContents();
+  /// If so, acquire() takes no time.
+  bool isAlwaysOnHost() const { return isAlwaysOnHost_; }
 
  private:
   struct Copy {
@@ -39,15 +37,17 @@ class Storage {
   };
 
   Copy& copyIn(MemorySpace& space);
+  void refresh(Copy& stale);
   Address addressAway(MemorySpace& space);
-  Address move(Stream& stream, MemorySpace& space, Access access);
+  Address move(MemorySpace& space, Access access);
 
   size_t bytes_;
-  bool isAlwaysOnHost_;
+  bool isAlwaysOnHost_ = false;
   MemorySpace* homeSpace_ = nullptr;  ///< the context's only space, if it has only one
   Address homeAddress_ = nullptr;
+  std::unique_ptr<Allocation> hostAllocation_;  ///< in place of `copies_`, if always on the host
   std::mutex mutex_;
-  std::vector<Copy> copies_;
+  std::list<Copy> copies_;
 };
 
 }  // namespace lockstep

@@ -11,7 +11,7 @@ namespace lockstep {
 
 class SvmHeap {
  public:
-  void* allocate(size_t bytes);
+  void* allocate(size_t bytes, size_t alignment);
   /// False if `pointer` is not the start of an allocation.
   bool free(void* pointer);
   /// The whole allocation that `pointer` lies in.

@@ -47,6 +47,9 @@ namespace pool {
 /// Has a worker run `task`, which stays alive until then.
 void post(Task& task);
 
+/// Runs `task` on this thread, and posts what it makes ready.
+void runHere(Task& task);
+
 /// Runs `body` over [0, count) on the calling thread and others, `maxThreads` in all, and returns when all is done.
 /// Each thread starts on the same share from one loop to the next, and then takes from the others' shares. Ranges begin
 /// at multiples of `grain`, the least that is worth a call; they are longer while much is left. A loop of one grain is

@@ -1,0 +1,205 @@
+#include "api/entry.hpp"
+#include "api/platform.hpp"
+
+namespace lockstep {
+namespace {
+
+// The queries and bits of cl_ext_float_atomics, which older headers lack.
+constexpr cl_device_info kSingleAtomicsQuery = 0x4231;
+constexpr cl_device_info kDoubleAtomicsQuery = 0x4232;
+constexpr cl_device_info kHalfAtomicsQuery = 0x4233;
+constexpr cl_bitfield kGlobalAddAndMinMax = 0b110;
+constexpr cl_bitfield kLocalAddAndMinMax = kGlobalAddAndMinMax << 16;
+
+constexpr cl_device_fp_config kFullIeee =
+    CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
+
+constexpr cl_device_atomic_capabilities kAtomicsAcrossItems =
+    CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST |
+    CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+
+constexpr std::array<cl_name_version, 4> kLanguageVersions{{
+    {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+}};
+
+// Each of these answers the queries on one subject, and passes the others on to the one above it.
+
+void describeAbsentFeatures(cl_device_info name, InfoWriter out) {
+  switch (name) {
+    case CL_DEVICE_PIPE_SUPPORT:
+    case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return out.value<cl_bool>(CL_FALSE);
+    case CL_DEVICE_MAX_PIPE_ARGS:
+    case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
+    case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
+    case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
+    case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
+    case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
+    case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: return out.value<cl_uint>(0);
+    case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
+    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
+    case CL_DEVICE_HALF_FP_CONFIG:
+    case kHalfAtomicsQuery: return out.value<cl_bitfield>(0);
+    case CL_DEVICE_IL_VERSION:
+    case CL_DEVICE_BUILT_IN_KERNELS: return out.string("");
+    case CL_DEVICE_ILS_WITH_VERSION:
+    case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return out.array<cl_name_version>({});
+    default: fail(CL_INVALID_VALUE, "unknown device query ", name);
+  }
+}
+
+void describeImages(const DeviceDescription& device, cl_device_info name, InfoWriter out) {
+  switch (name) {
+    case CL_DEVICE_IMAGE_SUPPORT: return out.value<cl_bool>(CL_TRUE);
+    case CL_DEVICE_MAX_READ_IMAGE_ARGS:
+    case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
+    case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS: return out.value<cl_uint>(128);
+    case CL_DEVICE_MAX_SAMPLERS: return out.value<cl_uint>(32);
+    case CL_DEVICE_IMAGE2D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE2D_MAX_HEIGHT: return out.value<size_t>(device.maxImageSize2d);
+    case CL_DEVICE_IMAGE3D_MAX_WIDTH:
+    case CL_DEVICE_IMAGE3D_MAX_HEIGHT:
+    case CL_DEVICE_IMAGE3D_MAX_DEPTH: return out.value<size_t>(device.maxImageSize3d);
+    case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return out.value<size_t>(device.maxImageBufferSize);
+    case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: return out.value<size_t>(device.maxImageArraySize);
+    case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
+    case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: return out.value<cl_uint>(1);
+    default: return describeAbsentFeatures(name, out);
+  }
+}
+
+void describeMemory(const DeviceDescription& device, cl_device_info name, InfoWriter out) {
+  switch (name) {
+    case CL_DEVICE_ADDRESS_BITS: return out.value<cl_uint>(64);
+    case CL_DEVICE_ENDIAN_LITTLE: return out.value<cl_bool>(CL_TRUE);
+    case CL_DEVICE_HOST_UNIFIED_MEMORY: return out.value<cl_bool>(device.sharesHostMemory);
+    case CL_DEVICE_GLOBAL_MEM_SIZE: return out.value<cl_ulong>(device.globalMemoryBytes);
+    case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return out.value<cl_ulong>(device.maxAllocationBytes);
+    case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return out.value<cl_uint>(kMaxTypeAlignment * 8);
+    case CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE: return out.value<cl_uint>(kMaxTypeAlignment);
+    case CL_DEVICE_GLOBAL_MEM_CACHE_TYPE: return out.value<cl_device_mem_cache_type>(CL_READ_WRITE_CACHE);
+    case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: return out.value<cl_uint>(device.cacheLineBytes);
+    case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return out.value<cl_ulong>(device.cacheBytes);
+    case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return out.value<cl_ulong>(device.maxConstantBufferBytes);
+    case CL_DEVICE_MAX_CONSTANT_ARGS: return out.value<cl_uint>(64);
+    case CL_DEVICE_LOCAL_MEM_TYPE: return out.value<cl_device_local_mem_type>(device.localMemoryType);
+    case CL_DEVICE_LOCAL_MEM_SIZE: return out.value<cl_ulong>(device.localMemoryBytes);
+    case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
+    case CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE: return out.value<size_t>(device.maxGlobalVariableBytes);
+    case CL_DEVICE_SVM_CAPABILITIES: return out.value<cl_device_svm_capabilities>(device.svmCapabilities);
+    case CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT:
+    case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT: return out.value<cl_uint>(device.cacheLineBytes);
+    case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT: return out.value<cl_uint>(0);
+    default: return describeImages(device, name, out);
+  }
+}
+
+void describeLanguage(const DeviceDescription& device, cl_device_info name, InfoWriter out) {
+  switch (name) {
+    case CL_DEVICE_COMPILER_AVAILABLE:
+    case CL_DEVICE_LINKER_AVAILABLE:
+    case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
+    case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
+    case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: return out.value<cl_bool>(CL_TRUE);
+    // The highest version of which every feature is there, as OpenCL 3.0 defines this query.
+    case CL_DEVICE_OPENCL_C_VERSION: return out.string("OpenCL C 1.2 Lockstep");
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return out.array<cl_name_version>(kLanguageVersions);
+    case CL_DEVICE_OPENCL_C_FEATURES: return out.array<cl_name_version>(device.languageFeatures);
+    case CL_DEVICE_EXTENSIONS: return out.string(joinNames(device.extensions));
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION: return out.array<cl_name_version>(device.extensions);
+    case CL_DEVICE_SINGLE_FP_CONFIG:
+      return out.value<cl_device_fp_config>(kFullIeee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    case CL_DEVICE_DOUBLE_FP_CONFIG: return out.value<cl_device_fp_config>(kFullIeee);
+    case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: return out.value<cl_device_atomic_capabilities>(kAtomicsAcrossItems);
+    case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
+      return out.value<cl_device_atomic_capabilities>(kAtomicsAcrossItems | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
+    case kSingleAtomicsQuery:
+    case kDoubleAtomicsQuery: return out.value<cl_bitfield>(kGlobalAddAndMinMax | kLocalAddAndMinMax);
+    case CL_DEVICE_MAX_PARAMETER_SIZE: return out.value<size_t>(device.maxParameterBytes);
+    case CL_DEVICE_PRINTF_BUFFER_SIZE: return out.value<size_t>(device.printfBufferBytes);
+    default: return describeMemory(device, name, out);
+  }
+}
+
+void describeExecution(const DeviceDescription& device, cl_device_info name, InfoWriter out) {
+  const size_t groupSize = device.maxGroupSize;
+  switch (name) {
+    case CL_DEVICE_MAX_COMPUTE_UNITS: return out.value<cl_uint>(device.computeUnits);
+    case CL_DEVICE_MAX_CLOCK_FREQUENCY: return out.value<cl_uint>(device.clockMegahertz);
+    case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return out.value<cl_uint>(3);
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES: return out.array<size_t>(std::array{groupSize, groupSize, groupSize});
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE: return out.value<size_t>(groupSize);
+    case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return out.value<size_t>(device.subGroupSize);
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS: return out.value<cl_uint>(groupSize / device.subGroupSize);
+    // The compiler fills the vectors with work-items, so scalar code is best.
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: return out.value<cl_uint>(1);
+    // No vector type has more than 16 elements.
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return out.value<cl_uint>(std::min(device.nativeVectorBytes, 16U));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: return out.value<cl_uint>(std::min(device.nativeVectorBytes / 2, 16U));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return out.value<cl_uint>(device.nativeVectorBytes / 4);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return out.value<cl_uint>(device.nativeVectorBytes / 8);
+    case CL_DEVICE_EXECUTION_CAPABILITIES:
+      return out.value<cl_device_exec_capabilities>(CL_EXEC_KERNEL |
+                                                    (device.runsNativeKernels ? CL_EXEC_NATIVE_KERNEL : 0));
+    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: return out.value<cl_command_queue_properties>(kHostQueueProperties);
+    case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return out.value<size_t>(1);
+    case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return out.value<cl_bool>(CL_TRUE);
+    default: return describeLanguage(device, name, out);
+  }
+}
+
+void describePartitioning(const Device& device, cl_device_info name, InfoWriter out) {
+  using Property = cl_device_partition_property;
+  static constexpr std::array<Property, 2> kWays = {CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS};
+  const Device* parent = device.parent();
+  switch (name) {
+    case CL_DEVICE_PARENT_DEVICE: return out.value<cl_device_id>(parent != nullptr ? parent->handle() : nullptr);
+    case CL_DEVICE_REFERENCE_COUNT: return out.value<cl_uint>(parent != nullptr ? device.applicationRefs() : 1);
+    case CL_DEVICE_PARTITION_MAX_SUB_DEVICES: return out.value<cl_uint>(device.maxSubDevices());
+    case CL_DEVICE_PARTITION_PROPERTIES:
+      return device.maxSubDevices() != 0 ? out.array<Property>(kWays) : out.value<Property>(0);
+    case CL_DEVICE_PARTITION_AFFINITY_DOMAIN: return out.value<cl_device_affinity_domain>(0);
+    case CL_DEVICE_PARTITION_TYPE: return out.array<Property>(device.partitionProperties());
+    default: return describeExecution(device.description(), name, out);
+  }
+}
+
+void describeDevice(const Device& device, cl_device_info name, InfoWriter out) {
+  const DeviceDescription& description = device.description();
+  switch (name) {
+    case CL_DEVICE_TYPE: return out.value<cl_device_type>(description.type);
+    case CL_DEVICE_NAME: return out.string(description.name);
+    case CL_DEVICE_VENDOR: return out.string(description.vendor);
+    case CL_DEVICE_VENDOR_ID: return out.value<cl_uint>(description.vendorId);
+    case CL_DEVICE_PLATFORM: return out.value<cl_platform_id>(Platform::instance().handle());
+    case CL_DEVICE_AVAILABLE: return out.value<cl_bool>(CL_TRUE);
+    case CL_DEVICE_PROFILE: return out.string(kProfile);
+    case CL_DEVICE_VERSION: return out.string(kOpenClVersion);
+    case CL_DEVICE_NUMERIC_VERSION: return out.value<cl_version>(kOpenClNumericVersion);
+    case CL_DRIVER_VERSION: return out.string(LOCKSTEP_VERSION);
+    // None has been submitted to Khronos.
+    case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return out.string("v0000-01-01-00");
+    default: return describePartitioning(device, name, out);
+  }
+}
+
+}  // namespace
+}  // namespace lockstep
+
+using namespace lockstep;
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void* value, size_t* sizeOut) {
+  return api::call(device, [&] { describeDevice(unwrap<Device>(device), name, {size, value, sizeOut}); });
+}

@@ -1,0 +1,26 @@
+// What the calls on platforms, devices and contexts share.
+#pragma once
+
+#include <string>
+
+#include "api/info_writer.hpp"
+#include "core/platform.hpp"
+
+namespace lockstep {
+
+inline constexpr const char* kProfile = "FULL_PROFILE";
+inline constexpr const char* kOpenClVersion = "OpenCL 3.0 Lockstep " LOCKSTEP_VERSION;
+inline constexpr cl_version kOpenClNumericVersion = CL_MAKE_VERSION(3, 0, 0);
+
+/// A null platform stands for ours.
+void checkPlatform(cl_platform_id platform);
+
+/// The platform's devices of a type, of which there is at least one.
+std::vector<Ref<Device>> findDevices(cl_device_type type);
+
+std::vector<cl_device_id> handlesOf(const std::vector<Ref<Device>>& devices);
+
+/// The names, separated by spaces.
+std::string joinNames(std::span<const cl_name_version> list);
+
+}  // namespace lockstep

@@ -1,0 +1,73 @@
+#include "core/memory_work.hpp"
+
+#include <algorithm>
+
+namespace lockstep {
+namespace {
+
+/// A few microseconds' worth, with each row counted as a cache miss.
+bool isSmall(const Extent& size) {
+  constexpr size_t kBriefBytes = size_t{128} << 10;
+  constexpr size_t kBytesPerMiss = 256;
+  return (size[0] + kBytesPerMiss) * size[1] * size[2] <= kBriefBytes;
+}
+
+}  // namespace
+
+// The rows of each box ascend, so the two lists are walked as in a merge.
+bool Location::overlaps(const Location& other, const Extent& size) const {
+  if (&memory_->storage() != &other.memory_->storage()) return false;
+  const auto startOfRow = [&](const Location& box, size_t row) {
+    return box.memory_->storageOffset() + box.offset_ + row / size[1] * box.slicePitch_ + row % size[1] * box.rowPitch_;
+  };
+  const size_t rows = size[1] * size[2];
+  for (size_t mine = 0, theirs = 0; mine < rows && theirs < rows;) {
+    const size_t a = startOfRow(*this, mine);
+    const size_t b = startOfRow(other, theirs);
+    if (a < b + size[0] && b < a + size[0]) return true;
+    ++(a < b ? mine : theirs);
+  }
+  return false;
+}
+
+Pitched Location::acquire(Stream& stream, Access access) const {
+  return {(memory_ ? memory_->acquire(stream, access) : pointer_) + offset_, rowPitch_, slicePitch_};
+}
+
+void CopyWork::run(Stream& stream) const {
+  const Pitched from = from_.acquire(stream, Access::Read);
+  stream.copy(to_.acquire(stream, Access::Write), from, size_);
+}
+
+bool CopyWork::isBrief() const {
+  return isSmall(size_) && to_.needsNoMove() && from_.needsNoMove();
+}
+
+FillWork::FillWork(Location to, const Extent& size, std::span<const std::byte> pattern)
+    : to_(std::move(to)), size_(size), patternBytes_(pattern.size()) {
+  std::ranges::copy(pattern, pattern_.begin());
+}
+
+void FillWork::run(Stream& stream) const {
+  stream.fill(to_.acquire(stream, Access::Write), size_, {pattern_.data(), patternBytes_});
+}
+
+bool FillWork::isBrief() const {
+  return isSmall(size_) && to_.needsNoMove();
+}
+
+void MigrateWork::run(Stream& stream) const {
+  for (const Ref<Memory>& object : objects) {
+    if (toHost) {
+      object->acquireOnHost(Access::Read);
+    } else {
+      object->acquire(stream, Access::Read);
+    }
+  }
+}
+
+bool MigrateWork::isBrief() const {
+  return std::ranges::all_of(objects, [](const Ref<Memory>& object) { return object->storage().isAlwaysOnHost(); });
+}
+
+}  // namespace lockstep

@@ -1,0 +1,85 @@
+// The work of the commands that move or fill memory.
+#pragma once
+
+#include "core/memory.hpp"
+
+namespace lockstep {
+
+/// The corner and the pitches of a box in a memory object, or in memory that the application points to.
+class Location {
+ public:
+  Location(Memory& memory, size_t offset, size_t rowPitch = 0, size_t slicePitch = 0)
+      : memory_(memory), offset_(offset), rowPitch_(rowPitch), slicePitch_(slicePitch) {}
+  explicit Location(const void* pointer, size_t offset = 0, size_t rowPitch = 0, size_t slicePitch = 0)
+      : pointer_(static_cast<Address>(const_cast<void*>(pointer))),
+        offset_(offset),
+        rowPitch_(rowPitch),
+        slicePitch_(slicePitch) {}
+
+  /// Null for a pointer.
+  Memory* memory() const { return memory_.get(); }
+  size_t offset() const { return offset_; }
+  /// Whether the boxes of `size` here and at `other` share a byte. Both are in memory objects.
+  bool overlaps(const Location& other, const Extent& size) const;
+
+  /// The box as the stream's device sees it.
+  Pitched acquire(Stream& stream, Access access) const;
+  bool needsNoMove() const { return !memory_ || memory_->storage().isAlwaysOnHost(); }
+
+ private:
+  Ref<Memory> memory_;
+  Address pointer_ = nullptr;
+  size_t offset_;
+  size_t rowPitch_;
+  size_t slicePitch_;
+};
+
+class CopyWork {
+ public:
+  CopyWork(Location to, Location from, const Extent& size) : to_(std::move(to)), from_(std::move(from)), size_(size) {}
+  void run(Stream& stream) const;
+  bool isBrief() const;
+
+ private:
+  Location to_;
+  Location from_;
+  Extent size_;
+};
+
+class FillWork {
+ public:
+  FillWork(Location to, const Extent& size, std::span<const std::byte> pattern);
+  void run(Stream& stream) const;
+  bool isBrief() const;
+
+ private:
+  Location to_;
+  Extent size_;
+  std::array<std::byte, kMaxTypeAlignment> pattern_;
+  size_t patternBytes_;
+};
+
+/// Brings a memory object to the host. It stays there after the unmap, until a device asks for it.
+struct MapWork {
+  Ref<Memory> memory;
+  Access access;
+
+  void run(Stream& /*stream*/) const { memory->acquireOnHost(access); }
+  bool isBrief() const { return memory->storage().isAlwaysOnHost(); }
+};
+
+struct MigrateWork {
+  std::vector<Ref<Memory>> objects;
+  bool toHost;
+
+  void run(Stream& stream) const;
+  bool isBrief() const;
+};
+
+/// For commands that only have a place in the order.
+struct NoWork {
+  void run(Stream& /*stream*/) const {}
+  static bool isBrief() { return true; }
+};
+
+}  // namespace lockstep

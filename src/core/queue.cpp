@@ -1,0 +1,59 @@
+#include "core/queue.hpp"
+
+#include "core/command.hpp"
+
+namespace lockstep {
+
+Queue::Queue(Context& context, Device& device, cl_command_queue_properties properties,
+             std::vector<cl_queue_properties> propertyList)
+    : context_(context),
+      device_(device),
+      stream_(device.createStream()),
+      properties_(properties),
+      propertyList_(std::move(propertyList)) {}
+
+void Queue::setProperties(cl_command_queue_properties properties) {
+  if (((properties ^ this->properties()) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) finish();
+  properties_.store(properties, std::memory_order_relaxed);
+}
+
+void Queue::finish() {
+  context_->requireSameProcess();
+  std::unique_lock lock(mutex_);
+  const uint64_t lastNumber = admitted_;
+  while (first_ != nullptr && first_->place_.number <= lastNumber) {
+    const bool lastCoversAll = last_->place_.followsAll && last_->place_.number <= lastNumber;
+    Ref<Command> awaited = lastCoversAll ? last_ : first_;
+    lock.unlock();
+    awaited->wait();
+    if (lastCoversAll) return;
+    awaited = nullptr;
+    lock.lock();
+  }
+}
+
+void Queue::admit(Command& command, bool hasWaitList) {
+  const bool isBarrier = command.type() == CL_COMMAND_BARRIER;
+  const bool isInOrder = (properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
+  const bool followsAll = isInOrder || (!hasWaitList && (isBarrier || command.type() == CL_COMMAND_MARKER));
+
+  const std::lock_guard lock(mutex_);
+  if (followsAll && last_ != nullptr) command.addBlocker();
+  if (!followsAll && barrier_ != nullptr) barrier_->addDependent(command, false);
+  command.place_ = {.earlier = last_, .number = ++admitted_, .followsAll = followsAll};
+  (last_ != nullptr ? last_->place_.later : first_) = &command;
+  last_ = &command;
+  if (isBarrier) barrier_ = &command;
+}
+
+Command* Queue::remove(Command& command) {
+  Command* earlier = command.place_.earlier;
+  Command* later = command.place_.later;
+  (earlier != nullptr ? earlier->place_.later : first_) = later;
+  (later != nullptr ? later->place_.earlier : last_) = earlier;
+  if (barrier_ == &command) barrier_ = nullptr;
+  const bool laterIsFirst = earlier == nullptr && later != nullptr;
+  return laterIsFirst && later->place_.followsAll && later->removeBlocker() ? later : nullptr;
+}
+
+}  // namespace lockstep

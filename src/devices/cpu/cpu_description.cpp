@@ -1,0 +1,97 @@
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/host_memory.hpp"
+#include "core/machine.hpp"
+#include "core/printf_output.hpp"
+#include "devices/cpu/cpu_device.hpp"
+#include "protocol/cpu_variant.hpp"
+#include "protocol/dialect.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr size_t kMebibyte = size_t{1} << 20;
+
+std::vector<cl_name_version> withVersion(const std::vector<std::string>& names, cl_version version) {
+  std::vector<cl_name_version> list;
+  for (const std::string& name : names) {
+    name.copy(list.emplace_back(cl_name_version{.version = version}).name, CL_NAME_VERSION_MAX_NAME_SIZE - 1);
+  }
+  return list;
+}
+
+/// What Linux says of the first processor.
+class CpuInfo {
+ public:
+  std::string field(const std::string& name, const char* ifMissing = "") const {
+    const size_t colon = text_.find(": ", text_.find("\n" + name + "\t"));
+    return colon != std::string::npos ? text_.substr(colon + 2, text_.find('\n', colon) - colon - 2) : ifMissing;
+  }
+  bool hasFlag(const std::string& flag) const {
+    return (" " + field("flags") + " ").find(" " + flag + " ") != std::string::npos;
+  }
+
+ private:
+  std::string text_ = readSystemFile("/proc/cpuinfo");
+};
+
+/// The vendor's number on the PCI bus.
+cl_uint vendorId(const std::string& vendor) {
+  if (vendor == "GenuineIntel") return 0x8086;
+  if (vendor == "AuthenticAMD") return 0x1022;
+  if (vendor == "HygonGenuine") return 0x1D94;
+  return 0;
+}
+
+cl_uint clockMegahertz(const CpuInfo& cpu) {
+  const std::string kilohertz = readSystemFile("/sys/devices/system/cpu/cpu0/cpufreq/cpuinfo_max_freq");
+  if (!kilohertz.empty()) return std::strtoul(kilohertz.c_str(), nullptr, 10) / 1000;
+  return std::strtoul(cpu.field("cpu MHz").c_str(), nullptr, 10);
+}
+
+cl_uint vectorBytes(const CpuInfo& cpu) {
+  if (cpu.hasFlag("avx512f")) return 64;
+  return cpu.hasFlag("avx2") ? 32 : 16;
+}
+
+}  // namespace
+
+DeviceDescription describeCpu() {
+  const CpuInfo cpu;
+  const DeviceDialect dialect = cpuDialect();
+  const std::string vendor = cpu.field("vendor_id", "Unknown");
+  return {
+      .type = CL_DEVICE_TYPE_CPU,
+      .name = cpu.field("model name", "CPU"),
+      .vendor = vendor,
+      .vendorId = vendorId(vendor),
+      .computeUnits = static_cast<cl_uint>(machineLimits().processors),
+      .clockMegahertz = clockMegahertz(cpu),
+      .nativeVectorBytes = vectorBytes(cpu),
+      .globalMemoryBytes = hostMemoryBudget(),
+      .maxAllocationBytes = hostMemoryBudget(),
+      .cacheBytes = lastLevelCacheBytes(),
+      .cacheLineBytes = 64,
+      .localMemoryBytes = dialect.maxLocalBytes,
+      .localMemoryType = CL_GLOBAL,
+      .maxConstantBufferBytes = 16 * kMebibyte,
+      .maxGlobalVariableBytes = dialect.maxGlobalVariableBytes,
+      .maxParameterBytes = 4096,
+      .printfBufferBytes = kPrintfBufferBytes,
+      .maxGroupSize = kMaxGroupSize,
+      .subGroupSize = kCpuSubGroupSize,
+      .maxImageSize2d = 16384,
+      .maxImageSize3d = 2048,
+      .maxImageArraySize = 2048,
+      .maxImageBufferSize = std::min(128 * kMebibyte, hostMemoryBudget() / sizeof(cl_float4)),
+      .svmCapabilities = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS,
+      .sharesHostMemory = true,
+      .runsNativeKernels = true,
+      .partitions = true,
+      .extensions = withVersion(dialect.extensions, CL_MAKE_VERSION(1, 0, 0)),
+      .languageFeatures = withVersion(dialect.features, CL_MAKE_VERSION(3, 0, 0)),
+  };
+}
+
+}  // namespace lockstep

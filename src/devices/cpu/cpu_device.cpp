@@ -1,0 +1,36 @@
+#include "devices/cpu/cpu_device.hpp"
+
+#include "core/host_memory.hpp"
+#include "core/host_transfer.hpp"
+
+namespace lockstep {
+namespace {
+
+class CpuStream final : public Stream {
+ public:
+  using Stream::Stream;
+
+  void copy(Pitched to, Pitched from, const Extent& size) override { copyOnHost(to, from, size, threads()); }
+  void fill(Pitched to, const Extent& size, std::span<const std::byte> pattern) override {
+    fillOnHost(to, size, pattern, threads());
+  }
+
+ private:
+  unsigned threads() const { return device().description().computeUnits; }
+};
+
+}  // namespace
+
+MemorySpace& CpuDevice::memory() {
+  return hostMemory();
+}
+
+std::unique_ptr<Stream> CpuDevice::createStream() {
+  return std::make_unique<CpuStream>(*this);
+}
+
+Ref<Device> CpuDevice::createSubDevice(Partition partition) {
+  return make<CpuDevice>(std::move(partition));
+}
+
+}  // namespace lockstep
