@@ -18,6 +18,13 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffunction-sec
 add_link_options(-fuse-ld=lld LINKER:--gc-sections)
 include_directories(${PROJECT_SOURCE_DIR}/src)
 
+# What a host program needs to use the C++ bindings through the system's loader.
+add_library(opencl_bindings INTERFACE)
+target_compile_definitions(opencl_bindings INTERFACE CL_HPP_ENABLE_EXCEPTIONS CL_HPP_MINIMUM_OPENCL_VERSION=120
+                           CL_HPP_TARGET_OPENCL_VERSION=120)
+target_link_libraries(opencl_bindings INTERFACE OpenCL)
+
+include(cmake/Sanitizers.cmake)
 include(cmake/Testing.cmake)
 
 file(GLOB parts CONFIGURE_DEPENDS src/*/CMakeLists.txt tests/*/CMakeLists.txt compat/CMakeLists.txt

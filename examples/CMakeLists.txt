@@ -1,0 +1,10 @@
+# Ordinary OpenCL programs: they link the system's loader, and know nothing of Lockstep.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
+foreach(source ${sources})
+  cmake_path(GET source STEM name)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE opencl_bindings)
+  add_test(NAME example.${name} COMMAND lockstep-command run $<TARGET_FILE:${name}>)
+  set_tests_properties(example.${name} PROPERTIES ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+endforeach()

@@ -1,0 +1,44 @@
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "tools/commands.hpp"
+
+namespace lockstep::tools {
+
+namespace {
+
+// The statuses with which a shell reports the same two failures.
+constexpr int kCannotExecute = 126;
+constexpr int kNotFound = 127;
+
+/// Replaces this process, so the program gets its signals and its status needs no passing on.
+[[noreturn]] void run(std::vector<std::string> words) {
+  if (words.empty()) throw CLI::RequiredError("PROGRAM");
+  selectThisInstall();
+  std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  execvp(arguments.front(), arguments.data());
+  const int reason = errno;
+  std::cerr << "lockstep: cannot run " << words.front() << ": " << std::strerror(reason) << '\n';
+  throw CLI::RuntimeError(reason == ENOENT ? kNotFound : kCannotExecute);
+}
+
+}  // namespace
+
+void addRunCommand(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("run", "Run PROGRAM ARGS... with Lockstep as its only OpenCL platform");
+  addDeviceOption(command);
+  command.prefix_command();
+  // After "--", the parser hands the remaining words to the parent command.
+  command.preparse_callback([&app](size_t) { app.prefix_command(); });
+  command.callback([&app] { run(app.remaining(true)); });
+}
+
+}  // namespace lockstep::tools
