@@ -43,7 +43,8 @@ TYPED_TEST(FloatFunctions, ExactCommonFunctions) {
       {"step(x, y)", [](T x, T y, T) -> T { return y < x ? 0 : 1; }},
       {"sign(x)", [](T x, T, T) -> T { return std::isnan(x) ? 0 : std::copysign(x != 0, x); }},
       {"clamp(x, (T)-3, (T)100)", [](T x, T, T) { return std::fmin(std::fmax(x, T{-3}), T{100}); }},
-      {"select(x, y, isless(z, x))", [](T x, T y, T z) { return z < x ? y : x; }},
+      {std::string("select(x, y, convert_") + (sizeof(T) == 4 ? "int" : "long") + "#(z < x))",
+       [](T x, T y, T z) { return z < x ? y : x; }},
   });
 }
 
