@@ -166,8 +166,8 @@ void hideAllButKernels(Module& module) {
 }  // namespace
 
 ProgramInfo makeExecutable(Module& module, const DeviceDialect& dialect) {
-  callBuiltinsForMath(module);
   removeUnreached(module);
+  callBuiltinsForMath(module);
   checkFloatTypes(module);
   checkAllDefined(module);
   ProgramInfo info{.kernels = describeKernels(module, dialect)};

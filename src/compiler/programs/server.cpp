@@ -2,6 +2,7 @@
 
 #include <llvm/Support/ErrorHandling.h>
 #include <llvm/Support/thread.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -21,6 +22,7 @@ namespace {
 constexpr int kSocket = STDIN_FILENO;
 /// Clang and LLVM recurse as deeply as the source nests. Only the pages that get used cost memory.
 constexpr unsigned kStackBytes = 256U << 20;
+constexpr int kHeapStepBytes = 16 << 20;
 
 char** programArguments = nullptr;
 /// Made ready before each request: after a crash the heap cannot be trusted.
@@ -91,6 +93,9 @@ void waitUntilClientIsGone() {
 
 void serve(char** arguments) {
   programArguments = arguments;
+  // A thread's own heap would grow by a system call for every few pages.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, kHeapStepBytes);
   llvm::thread(std::optional(kStackBytes), answerRequests).detach();
   waitUntilClientIsGone();
   _exit(EXIT_SUCCESS);
