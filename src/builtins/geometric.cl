@@ -6,7 +6,7 @@
 #define FOR_EACH_DIMENSION(M, T) M(, T) M(2, T) M(3, T) M(4, T)
 
 // A sum of squares is accurate from `smallest` up to overflow. Outside that range, the vector is first multiplied
-// by `up` or `down`, which bring its sum of squares into it.
+// by `up` or `down`, which bring it into range. `down` is no smaller than it must be, to spare the small components.
 // clang-format off
 #define SCALAR_FUNCTIONS(T, smallest, up, down)                                                    \
   HELPER bool needsScaling(T squares) { return (squares < smallest) | (squares == INFINITY); }     \
@@ -68,6 +68,6 @@
 // clang-format on
 
 SCALAR_FUNCTIONS(float, 0x1p-100f, 0x1p100f, 0x1p-66f)
-SCALAR_FUNCTIONS(double, 0x1p-900, 0x1p700, 0x1p-600)
+SCALAR_FUNCTIONS(double, 0x1p-900, 0x1p700, 0x1p-514)
 FOR_EACH_FLOAT(GEOMETRIC_FUNCTIONS)
 FOR_EACH_DIMENSION(FAST_FUNCTIONS, float)

@@ -49,7 +49,7 @@ std::optional<Conversion> takeConversion(std::string_view& format) {
   // The argument's tag says how many elements there really are.
   const bool isVector = !takeAny(rest, "v").empty();
   takeAny(rest, kDigits);
-  const std::string_view length = takeAny(rest, "hlz");
+  const std::string_view length = takeAny(rest, "hlzt");
   if (length == "hh") {
     conversion.integerBits = 8;
   } else if (length == "h") {

@@ -83,6 +83,7 @@ TEST_F(Values, GeometryNeitherOverflowsNorUnderflows) {
       {"length((double3)(2, 3, 6) * one * 0x1p-1074)", 7 * 0x1p-1074},
       {"normalize((float2)(3, 4) * one * 0x1p125f).x", 0.6, kFloatError},
       {"normalize((double2)(3, 4) * one * 0x1p-1074).x", 0.6, kDoubleError},
+      {"normalize((double2)(0x1p520, 0x1.23456789abcdep-500) * one).y", 0x1.23456789abcdep-1020, kDoubleError},
       {"normalize((float3)(-0.0f) * one).z", -0.0},
       {"normalize((float3)(INFINITY, -INFINITY, one)).y", -std::numbers::sqrt2 / 2, kFloatError},
       {"normalize((float3)(INFINITY, 0, -one)).z", -0.0},
