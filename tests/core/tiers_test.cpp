@@ -1,0 +1,212 @@
+// The tiers' policy, on a device whose variants are only their specs and whose launches take the time that a test says.
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include "core/background_builds.hpp"
+#include "core/error.hpp"
+#include "core/kernel_cache.hpp"
+#include "core/tiers/variant_family.hpp"
+
+namespace lockstep {
+namespace {
+
+using testing::ElementsAre;
+
+constexpr uint32_t kA = sizeof(LaunchHeader);
+constexpr uint32_t kB = kA + sizeof(uint32_t);
+constexpr double kQuickBuildSeconds = 0.01;
+constexpr double kLongSeconds = 1;
+
+struct FakeVariant : Variant {
+  VariantSpec spec;
+};
+
+class FakeSource : public VariantSource {
+ public:
+  const KernelInfo& kernel() const override { return kernel_; }
+  Hash keyOf(const VariantSpec& /*spec*/) const override { return key_; }
+
+  std::unique_ptr<Variant> load(const VariantSpec& spec) const override {
+    const bool isCached = std::ranges::any_of(built, [&](const VariantSpec& other) {
+      return other.candidate == spec.candidate && other.assumptions == spec.assumptions;
+    });
+    return isCached ? make(spec) : nullptr;
+  }
+
+  std::unique_ptr<Variant> build(const VariantSpec& spec, const std::stop_token& /*stop*/) const override {
+    built.push_back(spec);
+    require(!fails, CL_OUT_OF_RESOURCES, "the compiler was killed");
+    return make(spec);
+  }
+
+  std::unique_ptr<Variant> make(const VariantSpec& spec) const {
+    auto variant = std::make_unique<FakeVariant>();
+    variant->spec = spec;
+    variant->usefulWords = {kA, kB};
+    variant->candidateCount = candidateSlowness.size();
+    variant->buildSeconds = kQuickBuildSeconds;
+    return variant;
+  }
+
+  std::vector<double> candidateSlowness{1};
+  bool fails = false;
+  mutable std::vector<VariantSpec> built;
+
+ private:
+  static inline int serial = 0;
+  KernelInfo kernel_{.name = "fake", .args = {{.offset = kA, .size = 4}, {.offset = kB, .size = 4}}};
+  Hash key_ = cacheKey({"fake", std::to_string(++serial)});
+};
+
+class TiersTest : public testing::Test {
+ protected:
+  TiersTest() { restart(); }
+
+  /// As a new process would, with the cache as it is.
+  void restart() { family = std::make_shared<VariantFamily>(source, VariantSpec{}, source->make({}), true); }
+
+  Launch launchOf(uint32_t a, uint32_t b) {
+    block.a = a;
+    block.b = b;
+    return {reinterpret_cast<const std::byte*>(&block), facts};
+  }
+
+  static void finishBuilds() {
+    while (isBuildingInBackground()) std::this_thread::yield();
+  }
+
+  /// Returns the spec of the variant that ran.
+  VariantSpec launch(uint32_t a, uint32_t b, double seconds = kLongSeconds) {
+    const Launch next = launchOf(a, b);
+    const VariantFamily::Turn turn = family->begin(next);
+    VariantSpec spec = static_cast<const FakeVariant*>(turn.variant)->spec;
+    EXPECT_TRUE(spec.assumptions.holdFor(next));
+    seconds *= source->candidateSlowness[spec.candidate];
+    family->end(turn, next, {seconds, seconds});
+    finishBuilds();
+    return spec;
+  }
+
+  std::vector<KnownWord> wordsKnownTo(uint32_t a, uint32_t b) { return launch(a, b, 0).assumptions.words; }
+
+  struct {
+    LaunchHeader header{.globalSize = {100, 1, 1}};
+    uint32_t a = 0;
+    uint32_t b = 0;
+  } block;
+  uint32_t facts = kZeroOffset;
+  std::shared_ptr<FakeSource> source = std::make_shared<FakeSource>();
+  std::shared_ptr<VariantFamily> family;
+};
+
+TEST_F(TiersTest, ShortLaunchesEarnATunedVariantOnlyInNumbers) {
+  for (int i = 0; i < 100; ++i) EXPECT_EQ(launch(1, 2, 1e-6).tier, Tier::Quick);
+  for (int i = 0; i < 5000; ++i) launch(1, 2, 1e-6);
+  EXPECT_EQ(launch(1, 2).assumptions, (Assumptions{kZeroOffset, {{kA, 1}, {kB, 2}}}));
+  EXPECT_EQ(source->built.size(), 1U);
+}
+
+TEST_F(TiersTest, TunedVariantTakesOverWithinTheFirstLaunch) {
+  const Launch first = launchOf(1, 2);
+  EXPECT_TRUE(family->begin(first).mayBeOvertaken);
+  EXPECT_EQ(&family->checkIn(first, kLongSeconds), &family->general());
+  finishBuilds();
+  EXPECT_THAT(static_cast<const FakeVariant&>(family->checkIn(first, 0)).spec.assumptions.words,
+              ElementsAre(KnownWord{kA, 1}, KnownWord{kB, 2}));
+}
+
+TEST_F(TiersTest, WordThatKeepsChangingStaysAnArgumentUntilItSettles) {
+  for (uint32_t step = 0; step < 50; ++step) launch(step, 7);
+  EXPECT_THAT(wordsKnownTo(50, 7), ElementsAre(KnownWord{kB, 7}));
+  EXPECT_EQ(source->built.size(), 2U);
+  for (int i = 0; i < 10; ++i) launch(99, 7);
+  EXPECT_THAT(wordsKnownTo(99, 7), ElementsAre(KnownWord{kA, 99}, KnownWord{kB, 7}));
+}
+
+TEST_F(TiersTest, TwoLaunchSitesGetAVariantEach) {
+  for (uint32_t step = 0; step < 100; ++step) {
+    launch(step, 0, 0.001);
+    launch(step, 1, 0.0013);
+  }
+  EXPECT_THAT(wordsKnownTo(100, 0), ElementsAre(KnownWord{kB, 0}));
+  EXPECT_THAT(wordsKnownTo(100, 1), ElementsAre(KnownWord{kB, 1}));
+  EXPECT_EQ(source->built.size(), 2U);
+}
+
+TEST_F(TiersTest, FactThatStopsHoldingIsNotReliedOn) {
+  launch(1, 2);
+  facts = 0;
+  EXPECT_EQ(launch(1, 2).tier, Tier::Quick);
+  EXPECT_EQ(launch(1, 2).tier, Tier::Tuned);
+}
+
+TEST_F(TiersTest, VariantsAreBoundedAndTheLastServesAllLaunches) {
+  for (uint32_t phase = 0; phase < 30; ++phase) {
+    for (int i = 0; i < 12; ++i) launch(phase, phase / 20);
+  }
+  EXPECT_EQ(source->built.size(), VariantFamily::kMaxSpecializations);
+  EXPECT_EQ(launch(1234, 5678).tier, Tier::Tuned);
+}
+
+TEST_F(TiersTest, FailedBuildIsNotRepeated) {
+  source->fails = true;
+  for (int i = 0; i < 10; ++i) EXPECT_EQ(launch(1, 2).tier, Tier::Quick);
+  EXPECT_EQ(source->built.size(), 1U);
+}
+
+TEST_F(TiersTest, FastestCandidateWinsAndTheNextProcessStartsWithIt) {
+  source->candidateSlowness = {1, 1.2, 0.7};
+  for (int i = 0; i < 12; ++i) launch(1, 2);
+  for (int i = 0; i < 5; ++i) EXPECT_EQ(launch(1, 2).candidate, 2U);
+  restart();
+  EXPECT_EQ(launch(1, 2).candidate, 2U);
+  EXPECT_EQ(source->built.size(), 3U);
+}
+
+TEST_F(TiersTest, NextProcessFinishesARaceThatWasCutShort) {
+  source->candidateSlowness = {1, 0.5};
+  launch(1, 2);
+  restart();
+  EXPECT_EQ(launch(1, 2).tier, Tier::Tuned);
+  for (int i = 0; i < 8; ++i) launch(1, 2);
+  EXPECT_EQ(launch(1, 2).candidate, 1U);
+}
+
+TEST_F(TiersTest, RememberedVariantThatLeftTheCacheIsEarnedAgain) {
+  launch(1, 2);
+  source->built.clear();
+  restart();
+  EXPECT_EQ(launch(1, 2).tier, Tier::Quick);
+  EXPECT_EQ(launch(1, 2).tier, Tier::Tuned);
+}
+
+TEST_F(TiersTest, LaunchIsTinyOnlyIfLikeOnesWere) {
+  EXPECT_FALSE(family->isTiny(launchOf(5, 0)));
+  launch(5, 0, 1e-6);
+  EXPECT_TRUE(family->isTiny(launchOf(6, 0)));
+  EXPECT_FALSE(family->isTiny(launchOf(1000, 0)));
+  block.header.globalSize[0] *= 100;
+  EXPECT_FALSE(family->isTiny(launchOf(5, 0)));
+}
+
+TEST(CandidateRaceTest, IgnoresInterruptionsAndUnlikeLaunches) {
+  CandidateRace race(2);
+  for (int i = 0; !race.winner(); ++i) {
+    ASSERT_LT(i, 1000);
+    const uint32_t candidate = race.enter(100).value();
+    const double interruption = candidate == 1 && i % 2 == 0 ? 1 : 0;
+    EXPECT_EQ(race.enter(5), std::nullopt);
+    race.record(candidate, 100, (candidate == 1 ? 1e-4 : 1.2e-4) + interruption);
+  }
+  EXPECT_EQ(race.winner(), 1U);
+}
+
+TEST(CandidateRaceTest, EndsIfNoTwoLaunchesAreAlike) {
+  CandidateRace race(2);
+  for (uint64_t items = 1; items < 1000; ++items) race.enter(items);
+  EXPECT_EQ(race.winner(), 0U);
+}
+
+}  // namespace
+}  // namespace lockstep
