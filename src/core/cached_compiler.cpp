@@ -1,5 +1,7 @@
 #include "core/cached_compiler.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -11,8 +13,10 @@ namespace lockstep {
 namespace {
 
 bool isUnchanged(const IncludedFile& file) {
+  // What was missing may have been a folder on the search path.
+  if (file.hash == Hash{}) return access(file.path.c_str(), F_OK) != 0;
   const auto text = readFile(file.path);
-  return (text ? hashOf(*text) : Hash{}) == file.hash;
+  return text && hashOf(*text) == file.hash;
 }
 
 Hash keyOf(const Request& request) {

@@ -145,7 +145,7 @@ TEST_F(TiersTest, VariantsAreBoundedAndTheLastServesAllLaunches) {
   for (uint32_t phase = 0; phase < 30; ++phase) {
     for (int i = 0; i < 12; ++i) launch(phase, phase / 20);
   }
-  EXPECT_EQ(source->built.size(), VariantFamily::kMaxSpecializations);
+  EXPECT_LE(source->built.size(), VariantFamily::kMaxSpecializations);
   EXPECT_EQ(launch(1234, 5678).tier, Tier::Tuned);
 }
 

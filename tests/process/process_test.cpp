@@ -36,7 +36,7 @@ TEST_F(ProcessTest, WarmStartRunsNoCompiler) {
 
 TEST_F(ProcessTest, DamagedCacheIsRebuilt) {
   client("run");
-  for (const fs::path entry : fs::directory_iterator(cache.path() + "/lockstep")) {
+  for (const fs::path& entry : fs::directory_iterator(cache.path() + "/lockstep")) {
     fs::resize_file(entry, fs::file_size(entry) / 2);
   }
   EXPECT_EQ(client("run"), kColdRun);

@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
 #include <fstream>
@@ -28,7 +29,7 @@ std::string contentsOf(const fs::path& file) {
 std::vector<pid_t> children() {
   std::vector<pid_t> ids;
   const std::string parentLine = "\nPPid:\t" + std::to_string(getpid()) + '\n';
-  for (const fs::path process : fs::directory_iterator("/proc")) {
+  for (const fs::path& process : fs::directory_iterator("/proc")) {
     const pid_t id = std::atoi(process.filename().c_str());
     if (id > 0 && contentsOf(process / "status").find(parentLine) != std::string::npos) ids.push_back(id);
   }

@@ -1,0 +1,1 @@
+lockstep_add_tests(api-tests SANITIZE)

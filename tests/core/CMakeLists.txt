@@ -1,0 +1,1 @@
+lockstep_add_tests(core-tests SANITIZE LIBRARIES lockstep_runtime)
