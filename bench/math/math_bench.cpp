@@ -1,7 +1,4 @@
 // Times every math built-in on each OpenCL platform that the loader shows, and compares the others with Lockstep.
-#define CL_HPP_ENABLE_EXCEPTIONS
-#define CL_HPP_TARGET_OPENCL_VERSION 120
-#define CL_HPP_MINIMUM_OPENCL_VERSION 120
 #include <CL/opencl.hpp>
 #include <CLI/CLI.hpp>
 #include <algorithm>
