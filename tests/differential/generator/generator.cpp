@@ -58,7 +58,7 @@ void chooseLaunch(Context& context, bool observesGroups) {
       range.offset.push_back(random.percent(portable ? 0 : 10) ? kHugeOffset << random.below(2) : random.below(70));
     }
   }
-  context.scenario.options = nonUniform || (!portable && random.percent(20)) ? "-w -cl-std=CL3.0" : "-w";
+  context.scenario.options = nonUniform || (!portable && random.percent(20)) ? kOpenCl3Options : "-w";
   context.scenario.fencedInputs = random.percent(40);
 }
 
@@ -73,7 +73,7 @@ void defineSize(Scope& scope, const std::string& name, const std::string& query,
 }
 
 /// Defines x, y, z counted from zero, their sizes w, h, d, the linear `id` and the `total`.
-void defineGlobalIds(Scope& scope) {
+void defineGlobalIds(Scope& scope, bool observesGroups) {
   const test::Range& range = scope.context->scenario.range;
   const size_t dimensions = range.global.size();
   for (size_t axis = 0; axis < dimensions; ++axis) {
@@ -81,8 +81,11 @@ void defineGlobalIds(Scope& scope) {
     const std::string name(1, "xyz"[axis]);
     const std::string raw = fill("get_global_id($0)", {axis});
     defineSize(scope, std::string(1, "whd"[axis]), fill("get_global_size($0)", {axis}), size);
-    defineId(scope, name, range.offset.empty() ? raw : fill("$0 - get_global_offset($1)", {raw, axis}), 0, size - 1,
-             1U << axis);
+    std::string value = range.offset.empty() ? raw : fill("$0 - get_global_offset($1)", {raw, axis});
+    if (observesGroups && range.global[axis] % range.local[axis] == 0 && scope.random().percent(25)) {
+      value = fill("get_group_id($0) * get_local_size($0) + get_local_id($0)", {axis});
+    }
+    defineId(scope, name, value, 0, size - 1, 1U << axis);
     if (range.offset.empty()) continue;
     const auto offset = static_cast<int64_t>(range.offset[axis]);
     if (range.offset[axis] < kHugeOffset) {
@@ -192,7 +195,7 @@ Scenario generate(uint64_t seed, Dialect dialect) {
 
   Scope scope{.context = &context};
   addScalarArguments(scope);
-  defineGlobalIds(scope);
+  defineGlobalIds(scope, observesGroups);
   if (observesGroups) defineLocalIds(scope);
   addInputs(scope);
   addOutputs(scope, observesGroups);

@@ -128,6 +128,24 @@ void addBarrier(Scope& scope, Statements& out) {
   if (scope.maySynchronize()) out.push_back(line("barrier(CLK_LOCAL_MEM_FENCE);"));
 }
 
+void addCollective(Scope& scope, Statements& out) {
+  if (!scope.maySynchronize() || scope.context->dialect == Dialect::Portable) return;
+  Random& random = scope.random();
+  scope.context->scenario.options = kOpenCl3Options;
+  const Type type = random.pick({kUint, kUint, kUlong});
+  const bool wholeGroup = random.percent(40);
+  const auto [call, axes] = random.pick<std::pair<const char*, Axes>>({{"$0_reduce_add($1)", kUniform},
+                                                                       {"$0_reduce_max($1)", kUniform},
+                                                                       {"$0_any($1 % 8 == 0) != 0", kUniform},
+                                                                       {"$0_scan_inclusive_add($1)", kVarying},
+                                                                       {"$0_scan_exclusive_min($1)", kVarying}});
+  const std::string value =
+      fill(call, {wholeGroup ? "work_group" : "sub_group", randomValue(scope, type, scope.anyAxes())});
+  const std::string name = scope.declare(scope.newName("v"), type.name());
+  out.push_back(line(fill("$0 $1 = $2;", {type.name(), name, value})));
+  scope.places.push_back({.name = name, .element = name, .type = type, .axes = wholeGroup ? axes : kVarying});
+}
+
 void addExchange(Scope& scope, Statements& out) {
   const std::optional<Place> shared = pickShared(scope);
   if (!shared) return;

@@ -44,10 +44,20 @@ Index clamped(const Index& index, int64_t low, int64_t high) {
   return {text, index.type, low, high, index.axes};
 }
 
+/// Uses mad24 where the operands allow it.
+Index multiplyAdd24(const Index& index, const Index& stride, const Index& other) {
+  Index result = sum(product(index, stride), other);
+  if (index.type.scalarBytes == 4 && index.low >= 0 &&
+      std::max<int64_t>(index.high, 1) * stride.high <= kLargestProduct) {
+    result.text = fill("mad24($0, $1, $2)", {index.text, stride.text, other.text});
+  }
+  return result;
+}
+
 Index affineStep(const Scope& scope, const Index& index, const Index& other) {
   Random& random = scope.random();
   const Type type = index.type;
-  switch (random.below(9)) {
+  switch (random.below(10)) {
     case 0:
     case 1: return sum(index, other);
     case 2: return difference(index, other);
@@ -55,6 +65,7 @@ Index affineStep(const Scope& scope, const Index& index, const Index& other) {
     case 4: return difference(index, constantIndex(type, random.between(1, 3)));
     case 5: return difference(constantIndex(type, std::max<int64_t>(index.high, 0)), index);
     case 6: return product(index, randomStride(scope, type));
+    case 7: return multiplyAdd24(index, randomStride(scope, type), other);
     default: return sum(product(index, randomStride(scope, type)), other);
   }
 }

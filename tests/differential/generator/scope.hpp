@@ -78,6 +78,8 @@ enum class Dialect {
   Portable,  ///< OpenCL C 1.2 with exactly rounded operations, so that every platform gives the same bits
 };
 
+inline constexpr const char* kOpenCl3Options = "-w -cl-std=CL3.0";
+
 /// What all scopes of a kernel share.
 struct Context {
   Random random;

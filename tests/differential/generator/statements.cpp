@@ -23,7 +23,7 @@ constexpr StatementKind kKinds[] = {
     {addJump, 10, false},        {addBarrier, 4, false},   {addTreeReduction, 3, false}, {addNeighbourSteps, 3, false},
     {addExchange, 12, true},     {addIf, 9, true},         {addGuard, 6, true},          {addSwitch, 2, true},
     {addLabelledBlock, 2, true}, {addHelperCall, 3, true}, {addCountedLoop, 9, true},    {addConditionalLoop, 4, true},
-    {addGotoLoop, 1, true},      {addWalk, 5, true},       {addGridStrideLoop, 4, true},
+    {addGotoLoop, 1, true},      {addWalk, 5, true},       {addGridStrideLoop, 4, true}, {addCollective, 2, false},
 };
 
 /// Stores, variables and assignments are in every kernel: they are what makes the other kinds observable.

@@ -53,6 +53,8 @@ void addBarrier(Scope& scope, Statements& out);
 void addExchange(Scope& scope, Statements& out);
 void addTreeReduction(Scope& scope, Statements& out);
 void addNeighbourSteps(Scope& scope, Statements& out);
+/// A work-group or sub-group function.
+void addCollective(Scope& scope, Statements& out);
 /// Declares memory for the whole group, and fills it. Only legal at the top level of the kernel.
 void addSharedArray(Scope& scope, Statements& out);
 
