@@ -26,7 +26,8 @@ HELPER float quickLog2(float x) {
 
 // sin(x - halfTurns * pi), negated if `rounded` holds an odd number. The error grows with |x|.
 HELPER float quickSine(float x, float halfTurns, float rounded) {
-  const float rest = mad(halfTurns, -kPiLow, mad(halfTurns, -kPi, x));
+  const float piHigh = 3.140625f;  // short, so that its product is exact without FMA
+  const float rest = mad(halfTurns, (float)(piHigh - M_PI), mad(halfTurns, -piHigh, x));
   const float z = rest * rest;
   return flipSign(within(mad(rest * z, nativeSinPolynomial(z), rest), 1), bitAsSign(bitsOf(rounded), 0));
 }
