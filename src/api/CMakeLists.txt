@@ -10,5 +10,9 @@ add_library(lockstep SHARED)
 target_link_libraries(lockstep PRIVATE lockstep_runtime)
 target_link_options(lockstep PRIVATE -static-libstdc++ -static-libgcc LINKER:-Bsymbolic LINKER:-z,nodelete
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+if(NOT LOCKSTEP_SANITIZERS)
+  # Or the loader would stand in for a missing entry point, and call itself without end.
+  target_link_options(lockstep PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(lockstep PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 install(TARGETS lockstep LIBRARY DESTINATION lib)

@@ -91,3 +91,12 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint capa
     returnList(handlesOf(findDevices(type)), capacity, devices, count);
   });
 }
+
+// Only a hint. The compiler is another process, which ends by itself once builds stop coming.
+cl_int clUnloadPlatformCompiler(cl_platform_id platform) {
+  return api::call(nullptr, [&] { unwrap<Platform>(platform); });
+}
+
+cl_int clUnloadCompiler() {
+  return CL_SUCCESS;
+}
