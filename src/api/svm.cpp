@@ -82,8 +82,9 @@ cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void** pointers, 
     Enqueue enqueue(queue, waitCount, waitList, event);
     require((count == 0) == (pointers == nullptr), CL_INVALID_VALUE,
             "the list of pointers must be null if and only if its length is 0");
-    enqueue.submit<FreeWork>(CL_COMMAND_SVM_FREE,
-                             FreeWork{enqueue.queue(), {pointers, pointers + count}, function, userData});
+    enqueue.submit<FreeWork>(
+        CL_COMMAND_SVM_FREE,
+        FreeWork{enqueue.queue(), std::vector<void*>(pointers, pointers + count), function, userData});
   });
 }
 
