@@ -39,6 +39,8 @@ std::string contentsOf(const std::string& path) {
     // Oclgrind then also checks the generator: it prints each race and each access out of bounds.
     setenv("OCLGRIND_DATA_RACES", "1", 1);
     setenv("OCLGRIND_MAX_ERRORS", "1", 1);
+    // Its interpreter takes the wrong case once the optimizer has narrowed a switch to a few bits.
+    setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable", 1);
     setenv("OCLGRIND_LOCAL_MEM_SIZE", "65536", 1);
   }
   if (std::freopen((folder.path() + "/messages").c_str(), "w", stderr) == nullptr) _exit(EXIT_FAILURE);
