@@ -8,9 +8,11 @@ target_link_libraries(lockstep_runtime PUBLIC lockstep_protocol)
 # from binding to the loader's functions of the same names; nodelete keeps the code under our threads after a dlclose.
 add_library(lockstep SHARED)
 target_link_libraries(lockstep PRIVATE lockstep_runtime)
-target_link_options(lockstep PRIVATE -static-libstdc++ -static-libgcc LINKER:-Bsymbolic LINKER:-z,nodelete
+target_link_options(lockstep PRIVATE LINKER:-Bsymbolic LINKER:-z,nodelete
                     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 if(NOT LOCKSTEP_SANITIZERS)
+  # A private C++ runtime would hide its allocations and its guards of statics from the sanitizers.
+  target_link_options(lockstep PRIVATE -static-libstdc++ -static-libgcc)
   # Or the loader would stand in for a missing entry point, and call itself without end.
   target_link_options(lockstep PRIVATE LINKER:--no-undefined)
 endif()

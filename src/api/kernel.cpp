@@ -137,7 +137,9 @@ cl_kernel clCreateKernel(cl_program program, const char* name, cl_int* status) {
   return api::create(program, status, [&] {
     Program& owner = unwrap<Program>(program);
     require(name != nullptr, CL_INVALID_VALUE, "the kernel's name is null");
-    return make<Kernel>(owner, name);
+    auto kernel = make<Kernel>(owner, name);
+    kernel->expectLaunch();
+    return kernel;
   });
 }
 

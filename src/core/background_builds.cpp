@@ -16,14 +16,17 @@ constexpr unsigned kMaxThreads = 2;
 
 class BuildQueue {
  public:
-  void add(BackgroundBuild build, bool urgent) {
+  bool add(BackgroundBuild build, Urgency urgency) {
     const std::scoped_lock lock(mutex_);
-    if (exit_.stop_requested()) return;
+    if (exit_.stop_requested()) return false;
     if (threadCount_ < kMaxThreads) {
-      startThread("lockstep-tune", [this] { work(); });
+      startThread("lockstep-build", [this] { work(); });
       ++threadCount_;
+    } else if (urgency == Urgency::OnlyIfIdle) {
+      return false;
     }
-    (urgent ? urgent_ : others_).push_back(std::move(build));
+    (urgency == Urgency::Ordinary ? others_ : urgent_).push_back(std::move(build));
+    return true;
   }
 
   bool isBusy() const { return threadCount_ > 0; }
@@ -62,9 +65,13 @@ class BuildQueue {
 
 }  // namespace
 
-void buildInBackground(BackgroundBuild build, bool urgent) {
+bool buildInBackground(BackgroundBuild build, Urgency urgency) {
   [[maybe_unused]] static const int stopsAtExit = std::atexit([] { perProcess<BuildQueue>().stop(); });
-  perProcess<BuildQueue>().add(std::move(build), urgent);
+  try {
+    return perProcess<BuildQueue>().add(std::move(build), urgency);
+  } catch (const std::exception&) {
+    return false;
+  }
 }
 
 bool isBuildingInBackground() {

@@ -54,6 +54,8 @@ class DeviceKernel {
   /// For a launch that leaves it open. The result divides `globalSize`.
   virtual Extent chooseLocalSize(const Extent& globalSize, unsigned computeUnits) const = 0;
 
+  /// Hears that the application has asked for this kernel by name, and so is likely to launch it. Does not wait.
+  virtual void expectLaunch() = 0;
   /// Called when a launch is enqueued; may wait for the compiler. The result lives as long as this kernel.
   /// Throws CL_OUT_OF_RESOURCES if the launch cannot be run.
   virtual KernelCode& prepare(const Launch& launch) = 0;

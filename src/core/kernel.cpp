@@ -64,6 +64,13 @@ const Kernel::Binding& Kernel::on(const Device& device, cl_int code) const {
   fail(code, "the program of kernel '", info().name, "' has not been built for this device");
 }
 
+void Kernel::expectLaunch() const {
+  for (const Binding& binding : bindings_) {
+    // With program-scope variables the launch would not get the usual variant.
+    if (binding.program->info().globalVariableBytes == 0) binding.code->expectLaunch();
+  }
+}
+
 void Kernel::setValue(size_t index, const void* value) {
   const ArgInfo& arg = info().args[index];
   std::memcpy(block_.data() + arg.offset, value, arg.size);

@@ -43,6 +43,9 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel, CL_INVALID_
   /// Throws `code` if the program has no executable for `device`.
   const Binding& on(const Device& device, cl_int code) const;
 
+  /// Lets the devices start on code for the kernel.
+  void expectLaunch() const;
+
   void setValue(size_t index, const void* value);
   void setMemory(size_t index, Memory* memory);
   void setSvmPointer(size_t index, const void* pointer);

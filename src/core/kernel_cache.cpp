@@ -75,6 +75,10 @@ std::optional<std::string> KernelCache::load(const Hash& key) const {
   return entry;
 }
 
+bool KernelCache::has(const Hash& key) const {
+  return !folder_.empty() && access(pathOf(key).c_str(), F_OK) == 0;
+}
+
 bool KernelCache::store(const Hash& key, std::string_view payload) const {
   if (folder_.empty()) return false;
   const std::string path = pathOf(key);

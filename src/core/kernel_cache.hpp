@@ -22,6 +22,8 @@ class KernelCache {
   explicit KernelCache(const std::string& folder);
 
   std::optional<std::string> load(const Hash& key) const;
+  /// Does not check the entry.
+  bool has(const Hash& key) const;
 
   /// Other processes see the old entry or the new one, whole. Returns whether it was stored.
   bool store(const Hash& key, std::string_view payload) const;

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <array>
+#include <atomic>
 #include <thread>
 
 #include "support/cl_test.hpp"
@@ -197,6 +198,46 @@ TEST_F(ProgramTest, ThreadsBuildSideBySide) {
   }
   threads.clear();
   EXPECT_THAT(results, ElementsAre(10, 11, 12));
+}
+
+TEST_F(ProgramTest, RefusesASecondBuildWhileOneIsInProgress) {
+  const Program program = createProgram(kSource);
+  std::atomic<bool> wasRefused = false;
+  const auto buildUntilRefused = [&](const std::string& name) {
+    for (int i = 0; i < 500 && !wasRefused; ++i) {
+      if (build(program, ("-D" + name + '=' + std::to_string(i)).c_str()) == CL_INVALID_OPERATION) wasRefused = true;
+    }
+  };
+  std::jthread rival(buildUntilRefused, "A");
+  buildUntilRefused("B");
+  rival.join();
+  EXPECT_TRUE(wasRefused);
+}
+
+TEST_F(ProgramTest, BuildsForEachDeviceOnItsOwn) {
+  const auto units = info<cl_uint>(clGetDeviceInfo, device(), CL_DEVICE_MAX_COMPUTE_UNITS);
+  if (units < 2) GTEST_SKIP() << "one compute unit cannot be partitioned";
+  const std::array<cl_device_partition_property, 5> counts{CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
+  std::array<cl_device_id, 2> parts{};
+  ASSERT_EQ(clCreateSubDevices(device(), counts.data(), parts.size(), parts.data(), nullptr), CL_SUCCESS);
+  const Context both(clCreateContext(nullptr, parts.size(), parts.data(), nullptr, nullptr, nullptr));
+  for (cl_device_id part : parts) clReleaseDevice(part);
+  const char* source = "kernel void differs(T value) {} kernel void same() {}";
+  const Program program(clCreateProgramWithSource(both, 1, &source, nullptr, nullptr));
+  EXPECT_EQ(clBuildProgram(program, 1, &onlyDevice, "-DT=int", nullptr, nullptr), CL_INVALID_DEVICE);
+
+  ASSERT_EQ(clBuildProgram(program, 1, &parts[0], "-DT=int", nullptr, nullptr), CL_SUCCESS);
+  const Queue second(clCreateCommandQueue(both, parts[1], 0, nullptr));
+  EXPECT_EQ(clEnqueueTask(second, createKernel(program, "same"), 0, nullptr, nullptr), CL_INVALID_PROGRAM_EXECUTABLE);
+
+  ASSERT_EQ(clBuildProgram(program, 1, &parts[1], "-DT=long", nullptr, nullptr), CL_SUCCESS);
+  clCreateKernel(program, "differs", &status);
+  EXPECT_EQ(status, CL_INVALID_KERNEL_DEFINITION);
+  Kernel same;
+  ASSERT_EQ(clCreateKernelsInProgram(program, 1, same.out(), nullptr), CL_SUCCESS);
+  EXPECT_EQ(clEnqueueTask(second, same, 0, nullptr, nullptr), CL_SUCCESS);
+  EXPECT_EQ(clFinish(second), CL_SUCCESS);
+  EXPECT_EQ(clGetKernelWorkGroupInfo(same, nullptr, CL_KERNEL_WORK_GROUP_SIZE, 0, nullptr, nullptr), CL_INVALID_DEVICE);
 }
 
 TEST_F(ProgramTest, BinaryRunsAfterABuild) {

@@ -34,6 +34,10 @@ TEST_F(ProcessTest, WarmStartRunsNoCompiler) {
   EXPECT_EQ(client("run"), kWarmRun);
 }
 
+TEST_F(ProcessTest, CreatingAKernelGivesItsCodeAHeadStart) {
+  EXPECT_EQ(client("create"), "result 1\n0 compilers\n");
+}
+
 TEST_F(ProcessTest, DamagedCacheIsRebuilt) {
   client("run");
   for (const fs::path& entry : fs::directory_iterator(cache.path() + "/lockstep")) {

@@ -1,10 +1,20 @@
 #include "core/tiers/tiered_kernel.hpp"
 
+#include "core/background_builds.hpp"
+#include "core/kernel_cache.hpp"
+
 namespace lockstep {
 namespace {
 
+constexpr uint32_t kGeneralFacts = kNarrowIds | kSmallBuffers;
+
+/// The quick variant of nearly all launches without images or samplers.
+VariantSpec usualSpec() {
+  return {.assumptions = {.facts = kGeneralFacts}};
+}
+
 Assumptions generalAssumptions(const KernelInfo& kernel, const Launch& launch) {
-  Assumptions assumptions{.facts = launch.facts & (kNarrowIds | kSmallBuffers)};
+  Assumptions assumptions{.facts = launch.facts & kGeneralFacts};
   const auto know = [&](uint32_t offset) { assumptions.add({offset, launch.word(offset)}); };
   for (const ArgInfo& arg : kernel.args) {
     if (arg.kind == ArgKind::Sampler) know(arg.offset);
@@ -17,9 +27,45 @@ Assumptions generalAssumptions(const KernelInfo& kernel, const Launch& launch) {
 
 }  // namespace
 
+/// The usual quick variant, built by the background or by the first launch, whichever comes to it first.
+class TieredKernel::HeadStart {
+ public:
+  void build(const VariantSource& source, const std::stop_token& stop) {
+    const std::scoped_lock lock(mutex_);
+    if (isTaken_) return;
+    try {
+      variant_ = source.obtain(usualSpec(), stop);
+    } catch (const std::exception&) {
+      variant_ = nullptr;  // The launch tries again, and has a caller to tell.
+    }
+  }
+
+  std::unique_ptr<Variant> take(const VariantSource& source) {
+    const std::scoped_lock lock(mutex_);
+    isTaken_ = true;
+    return variant_ ? std::move(variant_) : source.obtain(usualSpec());
+  }
+
+ private:
+  std::mutex mutex_;
+  std::unique_ptr<Variant> variant_;
+  bool isTaken_ = false;
+};
+
 TieredKernel::TieredKernel(std::shared_ptr<const VariantSource> source, const KernelSource& kernel)
-    : source_(std::move(source)), forcedTier_(kernel.codegen.tier), forcedCandidate_(kernel.codegen.candidate) {
+    : source_(std::move(source)), forcedTier_(kernel.codegen.tier), forcedCandidate_(kernel.codegen.candidate), headStart_(std::make_shared<HeadStart>()) {
   if (!kernel.executable->optimize && !forcedTier_) forcedTier_ = Tier::Quick;
+}
+
+void TieredKernel::expectLaunch() {
+  if (isExpected_.test_and_set()) return;
+  const auto needsLaunch = [](const ArgInfo& arg) { return arg.kind == ArgKind::Image || arg.kind == ArgKind::Sampler; };
+  if (std::ranges::any_of(source_->kernel().args, needsLaunch)) return;
+  if (KernelCache::ofUser().has(source_->keyOf(usualSpec()))) return;
+  const auto build = [weak = std::weak_ptr(headStart_), source = source_](const std::stop_token& stop) {
+    if (const auto headStart = weak.lock()) headStart->build(*source, stop);
+  };
+  buildInBackground(build, Urgency::OnlyIfIdle);
 }
 
 KernelCode& TieredKernel::prepare(const Launch& launch) {
@@ -54,7 +100,7 @@ TieredKernel::Code& TieredKernel::add(const Launch& launch) {
 
 std::shared_ptr<VariantFamily> TieredKernel::createFamily(const Launch& launch) {
   VariantSpec spec{.assumptions = generalAssumptions(source_->kernel(), launch)};
-  std::unique_ptr<Variant> variant = source_->obtain(spec);
+  std::unique_ptr<Variant> variant = spec.assumptions == usualSpec().assumptions ? headStart_->take(*source_) : source_->obtain(spec);
   if (forcedTier_ == Tier::Tuned) {
     spec.tier = Tier::Tuned;
     spec.assumptions.facts = launch.facts;

@@ -12,6 +12,8 @@ namespace lockstep {
 /// know: whether ids and buffers are small, and the samplers and image formats. Most kernels only ever have one.
 class TieredKernel : public DeviceKernel {
  public:
+  /// Starts on the usual quick variant, so that it is built while the application sets up its data.
+  void expectLaunch() final;
   KernelCode& prepare(const Launch& launch) final;
 
  protected:
@@ -31,6 +33,8 @@ class TieredKernel : public DeviceKernel {
     Code* older = nullptr;
   };
 
+  class HeadStart;
+
   Code* find(const Launch& launch) const;
   Code& add(const Launch& launch);
   std::shared_ptr<VariantFamily> createFamily(const Launch& launch);
@@ -39,6 +43,8 @@ class TieredKernel : public DeviceKernel {
   std::optional<Tier> forcedTier_;
   uint32_t forcedCandidate_;
 
+  const std::shared_ptr<HeadStart> headStart_;
+  std::atomic_flag isExpected_;
   std::mutex building_;
   std::list<Code> codes_;
   /// The same as a list that only grows, which launches search without a lock.

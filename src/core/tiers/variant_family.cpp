@@ -155,10 +155,8 @@ void VariantFamily::order(Specialization& specialization, uint32_t firstCandidat
     const std::scoped_lock lock(family->mutex_);
     family->install(specialization, std::move(variants));
   };
-  try {
-    buildInBackground(std::move(build), firstCandidate == 0);
-  } catch (const std::exception&) {
-    install(specialization, {});  // The lack of a thread must not fail the launch.
+  if (!buildInBackground(std::move(build), firstCandidate == 0 ? Urgency::Urgent : Urgency::Ordinary)) {
+    install(specialization, {});
   }
 }
 

@@ -36,6 +36,10 @@ std::vector<pid_t> children() {
   return ids;
 }
 
+void waitForCompilersToGo() {
+  while (!children().empty()) std::this_thread::sleep_for(std::chrono::milliseconds(20));
+}
+
 size_t descriptorCount() {
   return std::ranges::distance(fs::directory_iterator("/proc/self/fd"));
 }
@@ -57,6 +61,12 @@ int buildAndRun(const Session& session, int value) {
 void runTwoKernels(const Session& session) {
   const Kernel first = session.buildKernel(sourceThatAdds(1));
   std::cout << "results " << resultOf(session, first) << ' ' << buildAndRun(session, 2) << '\n';
+}
+
+void createKernelOnly(const Session& session) {
+  const Kernel kernel = Session::createKernel(session.buildProgram(sourceThatAdds(1)), "add");
+  waitForCompilersToGo();
+  std::cout << "result " << resultOf(session, kernel) << '\n' << children().size() << " compilers\n";
 }
 
 void reportCompilers(const Session& session) {
@@ -81,7 +91,7 @@ void exitWhileTuning(const Session& session) {
   const Kernel kernel = session.buildKernel(sourceThatAdds(1));
   const auto isTuning = [] {
     return std::ranges::any_of(fs::directory_iterator("/proc/self/task"),
-                               [](const fs::path& thread) { return contentsOf(thread / "comm") == "lockstep-tune\n"; });
+                               [](const fs::path& thread) { return contentsOf(thread / "comm") == "lockstep-build\n"; });
   };
   for (int i = 0; i < 2000 && !isTuning(); ++i) resultOf(session, kernel, 100);
   for (const pid_t child : children()) std::cout << child << '\n';
@@ -155,7 +165,7 @@ void buildInForkedChild(const Session& session) {
 int main(int argc, char** argv) {
   using namespace lockstep::test;
   const std::map<std::string, void (*)(const Session&)> scenarios{
-      {"run", reportCompilers},          {"tune", runUntilTuned},           {"exit", exitWhileTuning},
+      {"run", reportCompilers}, {"create", createKernelOnly},          {"tune", runUntilTuned},           {"exit", exitWhileTuning},
       {"idle", leaveNothingBehind},      {"reap", killAndReapIdleCompiler}, {"kill-build", killDuringBuild},
       {"kill-launch", killDuringLaunch}, {"fork", buildInForkedChild}};
   scenarios.at(argc > 1 ? argv[1] : "")(Session());
