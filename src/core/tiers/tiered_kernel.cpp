@@ -53,13 +53,18 @@ class TieredKernel::HeadStart {
 };
 
 TieredKernel::TieredKernel(std::shared_ptr<const VariantSource> source, const KernelSource& kernel)
-    : source_(std::move(source)), forcedTier_(kernel.codegen.tier), forcedCandidate_(kernel.codegen.candidate), headStart_(std::make_shared<HeadStart>()) {
+    : source_(std::move(source)),
+      forcedTier_(kernel.codegen.tier),
+      forcedCandidate_(kernel.codegen.candidate),
+      headStart_(std::make_shared<HeadStart>()) {
   if (!kernel.executable->optimize && !forcedTier_) forcedTier_ = Tier::Quick;
 }
 
 void TieredKernel::expectLaunch() {
   if (isExpected_.test_and_set()) return;
-  const auto needsLaunch = [](const ArgInfo& arg) { return arg.kind == ArgKind::Image || arg.kind == ArgKind::Sampler; };
+  const auto needsLaunch = [](const ArgInfo& arg) {
+    return arg.kind == ArgKind::Image || arg.kind == ArgKind::Sampler;
+  };
   if (std::ranges::any_of(source_->kernel().args, needsLaunch)) return;
   if (KernelCache::ofUser().has(source_->keyOf(usualSpec()))) return;
   const auto build = [weak = std::weak_ptr(headStart_), source = source_](const std::stop_token& stop) {
@@ -100,7 +105,8 @@ TieredKernel::Code& TieredKernel::add(const Launch& launch) {
 
 std::shared_ptr<VariantFamily> TieredKernel::createFamily(const Launch& launch) {
   VariantSpec spec{.assumptions = generalAssumptions(source_->kernel(), launch)};
-  std::unique_ptr<Variant> variant = spec.assumptions == usualSpec().assumptions ? headStart_->take(*source_) : source_->obtain(spec);
+  std::unique_ptr<Variant> variant =
+      spec.assumptions == usualSpec().assumptions ? headStart_->take(*source_) : source_->obtain(spec);
   if (forcedTier_ == Tier::Tuned) {
     spec.tier = Tier::Tuned;
     spec.assumptions.facts = launch.facts;

@@ -90,8 +90,9 @@ void runUntilTuned(const Session& session) {
 void exitWhileTuning(const Session& session) {
   const Kernel kernel = session.buildKernel(sourceThatAdds(1));
   const auto isTuning = [] {
-    return std::ranges::any_of(fs::directory_iterator("/proc/self/task"),
-                               [](const fs::path& thread) { return contentsOf(thread / "comm") == "lockstep-build\n"; });
+    return std::ranges::any_of(fs::directory_iterator("/proc/self/task"), [](const fs::path& thread) {
+      return contentsOf(thread / "comm") == "lockstep-build\n";
+    });
   };
   for (int i = 0; i < 2000 && !isTuning(); ++i) resultOf(session, kernel, 100);
   for (const pid_t child : children()) std::cout << child << '\n';
@@ -165,8 +166,8 @@ void buildInForkedChild(const Session& session) {
 int main(int argc, char** argv) {
   using namespace lockstep::test;
   const std::map<std::string, void (*)(const Session&)> scenarios{
-      {"run", reportCompilers}, {"create", createKernelOnly},          {"tune", runUntilTuned},           {"exit", exitWhileTuning},
-      {"idle", leaveNothingBehind},      {"reap", killAndReapIdleCompiler}, {"kill-build", killDuringBuild},
-      {"kill-launch", killDuringLaunch}, {"fork", buildInForkedChild}};
+      {"run", reportCompilers},        {"create", createKernelOnly},      {"tune", runUntilTuned},
+      {"exit", exitWhileTuning},       {"idle", leaveNothingBehind},      {"reap", killAndReapIdleCompiler},
+      {"kill-build", killDuringBuild}, {"kill-launch", killDuringLaunch}, {"fork", buildInForkedChild}};
   scenarios.at(argc > 1 ? argv[1] : "")(Session());
 }
