@@ -190,6 +190,14 @@ TEST_F(TiersTest, LaunchIsTinyOnlyIfLikeOnesWere) {
   EXPECT_FALSE(family->isTiny(launchOf(5, 0)));
 }
 
+TEST_F(TiersTest, OneInterruptDoesNotEndAStreakOfTinyLaunches) {
+  for (int i = 0; i < 20; ++i) launch(5, 0, 1e-6);
+  launch(5, 0, 50e-6);
+  EXPECT_TRUE(family->isTiny(launchOf(5, 0)));
+  launch(5, 0, 50e-6);
+  EXPECT_FALSE(family->isTiny(launchOf(5, 0)));
+}
+
 TEST(CandidateRaceTest, IgnoresInterruptionsAndUnlikeLaunches) {
   CandidateRace race(2);
   for (int i = 0; !race.winner(); ++i) {

@@ -7,6 +7,9 @@ namespace {
 
 /// How fast a long launch is forgotten. Slowly, so that a kernel that is long now and then keeps all its threads.
 constexpr double kDecay = 0.85;
+/// A launch up to this long, after this many tiny ones in a row, is put down to an interrupt.
+constexpr double kInterruptSeconds = 200e-6;
+constexpr uint64_t kTrustedStreak = 16;
 constexpr size_t kMostWords = 64;
 
 }  // namespace
@@ -27,6 +30,9 @@ double DurationForecast::seconds(const Launch& launch) const {
 }
 
 void DurationForecast::record(const Launch& launch, double seconds) {
+  const bool wasInterrupted = seconds > kTinySeconds && seconds <= kInterruptSeconds && tinyStreak_ >= kTrustedStreak;
+  tinyStreak_ = seconds <= kTinySeconds ? tinyStreak_ + 1 : 0;
+  if (wasInterrupted) return;
   const double measured = seconds / static_cast<double>(launch.itemCount());
   secondsPerItem_ = secondsPerItem_ == kUnknown ? measured : std::max(measured, secondsPerItem_ * kDecay);
   if (seconds > kTinySeconds) return;

@@ -30,6 +30,7 @@ class DurationForecast {
 
   std::vector<ArgumentWord> words_;
   double secondsPerItem_ = kUnknown;
+  uint64_t tinyStreak_ = 0;
 };
 
 }  // namespace lockstep
