@@ -26,6 +26,13 @@ TEST(Source, EveryExtensionCanBeEnabledSilently) {
   }
 }
 
+TEST(Source, EnablingAMissingExtensionIsAWarning) {
+  const std::string source = "#pragma OPENCL EXTENSION cl_made_up : enable\n";
+  EXPECT_THAT(build(source).log, testing::HasSubstr("warning: the device does not have extension 'cl_made_up'"));
+  EXPECT_THAT(build(source, "-w"), BuildsSilently());
+  EXPECT_TRUE(build(source, "-Werror").binary.empty());
+}
+
 TEST(Source, WindowsTextAndForeignCommentsBuild) {
   EXPECT_THAT(build("\xEF\xBB\xBF// größe\r\n#define ONE \\\r\n 1\r\n/* \xE9t\xE9 */kernel void k(global int* a) {\r\n"
                     "  *a = ONE;\r\n}"),

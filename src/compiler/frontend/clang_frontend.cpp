@@ -29,6 +29,27 @@ class ClockWatcher final : public clang::PPCallbacks {
   bool& cacheable_;
 };
 
+/// Stands in for Clang's own warning, which goes by Clang's list of extensions and not by the device's.
+class ExtensionChecker final : public clang::PPCallbacks {
+ public:
+  ExtensionChecker(clang::DiagnosticsEngine& diagnostics, const DeviceDialect& dialect)
+      : diagnostics_(diagnostics), dialect_(dialect) {}
+
+  void PragmaOpenCLExtension(clang::SourceLocation location, const clang::IdentifierInfo* name,
+                             clang::SourceLocation /*stateLocation*/, unsigned state) override {
+    constexpr unsigned kEnable = 1;
+    if (state != kEnable || llvm::is_contained(dialect_.extensions, name->getName())) return;
+    // -Werror does not reach a diagnostic of our own.
+    const bool isError = diagnostics_.getWarningsAsErrors() && !diagnostics_.getIgnoreAllWarnings();
+    const auto level = isError ? clang::DiagnosticsEngine::Error : clang::DiagnosticsEngine::Warning;
+    diagnostics_.Report(location, diagnostics_.getCustomDiagID(level, "the device does not have extension %0")) << name;
+  }
+
+ private:
+  clang::DiagnosticsEngine& diagnostics_;
+  const DeviceDialect& dialect_;
+};
+
 /// C lets an `inline` function count on a definition in another file, which OpenCL programs never supply. Clang
 /// emits its body only for inlining, which it does not expect of a kernel or a `noinline` function.
 class InlineBodyKeeper final : public clang::ASTConsumer {
@@ -69,7 +90,8 @@ struct Translation {
 /// Stops at the IR: Clang's own code generation actions would go on to set up a pass pipeline.
 class TranslateAction final : public clang::ASTFrontendAction {
  public:
-  TranslateAction(llvm::LLVMContext& context, ProgramReply& reply) : context_(context), reply_(reply) {}
+  TranslateAction(llvm::LLVMContext& context, const DeviceDialect& dialect, ProgramReply& reply)
+      : context_(context), dialect_(dialect), reply_(reply) {}
 
   Translation result;
 
@@ -77,6 +99,7 @@ class TranslateAction final : public clang::ASTFrontendAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef file) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(reply_.cacheable));
+    compiler.getPreprocessor().addPPCallbacks(std::make_unique<ExtensionChecker>(compiler.getDiagnostics(), dialect_));
     auto generator = clang::CreateLLVMCodeGen(compiler, file, context_);
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
@@ -95,6 +118,7 @@ class TranslateAction final : public clang::ASTFrontendAction {
   }
 
   llvm::LLVMContext& context_;
+  const DeviceDialect& dialect_;
   ProgramReply& reply_;
   clang::CodeGenerator* generator_ = nullptr;
 };
@@ -116,7 +140,7 @@ Translation translate(const CompileRequest& request, const std::vector<std::stri
   compiler.setVirtualFileSystem(files.fileSystem);
   compiler.createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler.getDiagnosticOpts()));
 
-  TranslateAction action(context, reply);
+  TranslateAction action(context, request.dialect, reply);
   const clang::FrontendInputFile input(llvm::MemoryBufferRef(request.source, "<source>"), clang::Language::OpenCL);
   if (!compiler.createTarget() || !action.BeginSourceFile(compiler, input)) return {};
   llvm::consumeError(action.Execute());
