@@ -32,8 +32,10 @@ cl_kernel_arg_address_qualifier addressQualifier(ArgKind kind) {
   }
 }
 
-/// Every program has this, with or without -cl-kernel-arg-info: the names are needed for refusals anyway.
-void describe(const ArgInfo& arg, cl_kernel_arg_info name, InfoWriter out) {
+void describeArgument(const Kernel& kernel, cl_uint index, cl_kernel_arg_info name, InfoWriter out) {
+  const ArgInfo& arg = kernel.argumentInfo(index);
+  require(kernel.describesArguments(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE,
+          "the program was built without -cl-kernel-arg-info");
   switch (name) {
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER: return out.value<cl_kernel_arg_address_qualifier>(addressQualifier(arg.kind));
     case CL_KERNEL_ARG_ACCESS_QUALIFIER: return out.value<cl_kernel_arg_access_qualifier>(arg.accessQualifier);
@@ -107,7 +109,7 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void*
 
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t size, void* value,
                           size_t* sizeOut) {
-  return api::call(kernel, [&] { describe(unwrap<Kernel>(kernel).argumentInfo(index), name, {size, value, sizeOut}); });
+  return api::call(kernel, [&] { describeArgument(unwrap<Kernel>(kernel), index, name, {size, value, sizeOut}); });
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel handle, cl_device_id device, cl_kernel_work_group_info name, size_t size,

@@ -20,7 +20,8 @@ bool haveSameSignature(const KernelInfo& a, const KernelInfo& b) {
 Kernel::Kernel(Program& program, std::string_view name) : attachment_(program) {
   bool isOnAllDevices = true;
   for (const Ref<Device>& device : program.devices()) {
-    std::shared_ptr<DeviceProgram> executable = program.buildOn(*device).executable;
+    const Program::Build build = program.buildOn(*device);
+    const std::shared_ptr<DeviceProgram>& executable = build.executable;
     if (!executable) continue;
     const std::vector<KernelInfo>& kernels = executable->info().kernels;
     const auto found = std::ranges::find(kernels, name, &KernelInfo::name);
@@ -29,7 +30,7 @@ Kernel::Kernel(Program& program, std::string_view name) : attachment_(program) {
       continue;
     }
     DeviceKernel& code = executable->kernel(found - kernels.begin());
-    bindings_.push_back({device.get(), std::move(executable), &*found, &code});
+    bindings_.push_back({device.get(), executable, &*found, &code, build.describesArguments});
   }
   require(!bindings_.empty(), CL_INVALID_KERNEL_NAME, "the program has no kernel '", name, "'");
   const auto matches = [&](const Binding& binding) { return haveSameSignature(*binding.info, info()); };

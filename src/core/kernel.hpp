@@ -17,6 +17,7 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel, CL_INVALID_
     std::shared_ptr<DeviceProgram> program;
     const KernelInfo* info = nullptr;
     DeviceKernel* code = nullptr;
+    bool describesArguments = false;
   };
 
   struct Argument {
@@ -38,6 +39,7 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel, CL_INVALID_
   const Context* owningContext() const override { return &context(); }
   /// Its name and arguments are those on all devices.
   const KernelInfo& info() const { return *bindings_.front().info; }
+  bool describesArguments() const { return bindings_.front().describesArguments; }
   /// Throws CL_INVALID_ARG_INDEX.
   const ArgInfo& argumentInfo(size_t index) const;
   /// Throws `code` if the program has no executable for `device`.

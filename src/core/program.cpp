@@ -13,6 +13,7 @@ struct Program::Step {
   cl_int invalidOptionsCode;
   cl_int failureCode;
   std::function<ProgramReply(const Device& device, const std::string& options)> produce;
+  bool inputsDescribeArguments = false;
 };
 
 namespace {
@@ -99,12 +100,15 @@ std::optional<Error> Program::compile(Devices devices, const std::string& option
 }
 
 std::optional<Error> Program::link(const std::string& options, std::span<const Ref<Program>> inputs) {
+  bool describesArguments = true;
   const auto binariesOn = [&](const Device& device) {
     std::vector<std::string> binaries;
     for (const Ref<Program>& input : inputs) {
       const Build build = input->buildOn(device);
       require(build.status != CL_BUILD_IN_PROGRESS, CL_INVALID_OPERATION, "an input program is still being compiled");
-      if (isLinkable(build)) binaries.push_back(build.binary->bytes);
+      if (!isLinkable(build)) continue;
+      binaries.push_back(build.binary->bytes);
+      describesArguments = describesArguments && build.describesArguments;
     }
     require(binaries.empty() || binaries.size() == inputs.size(), CL_INVALID_OPERATION, "only ", binaries.size(),
             " of the ", inputs.size(), " input programs are compiled objects or libraries");
@@ -117,7 +121,8 @@ std::optional<Error> Program::link(const std::string& options, std::span<const R
   const auto produce = [&](const Device& device, const std::string& text) {
     return linkCached({binariesOn(device), text, device.dialect()});
   };
-  return run({BuildStep::Link, CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE, produce}, devices, options);
+  return run({BuildStep::Link, CL_INVALID_LINKER_OPTIONS, CL_LINK_PROGRAM_FAILURE, produce, describesArguments},
+             devices, options);
 }
 
 std::optional<Error> Program::run(const Step& step, Devices devices, const std::string& options) {
@@ -157,7 +162,7 @@ Program::Build Program::perform(const Step& step, Device& device, std::string op
   code = step.failureCode;
   try {
     CodegenOverride codegen = takeCodegenOverride(options);
-    parseBuildOptions(options, step.options);
+    build.describesArguments = parseBuildOptions(options, step.options).kernelArgInfo || step.inputsDescribeArguments;
     ProgramReply reply = step.produce(device, options);
     build.log = std::move(reply.log);
     build.binary = LoadedBinary::read(std::move(reply.binary));

@@ -20,6 +20,7 @@ class Program final : public ApiObject<cl_program, ObjectKind::Program, CL_INVAL
     cl_build_status status = CL_BUILD_NONE;
     std::string options;
     std::string log;
+    bool describesArguments = false;  ///< it, or all that it links, had -cl-kernel-arg-info
     std::shared_ptr<const LoadedBinary> binary;
     std::shared_ptr<DeviceProgram> executable;
   };

@@ -36,7 +36,7 @@ class KernelTest : public ClTest {
     return clSetKernelArg(every, index, size, &handle);
   }
 
-  Program program = buildProgram(kSource);
+  Program program = buildProgram(kSource, "-cl-kernel-arg-info");
   Kernel every = createKernel(program, "every");
   Kernel put = createKernel(program, "put");
   Kernel fixed = createKernel(program, "fixed");
@@ -176,6 +176,8 @@ TEST_F(KernelTest, DescribesItselfAndItsArguments) {
                           CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_ADDRESS_GLOBAL));
   EXPECT_EQ(clGetKernelArgInfo(kernel, ArgumentCount, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr), CL_INVALID_ARG_INDEX);
   EXPECT_EQ(clGetKernelArgInfo(kernel, In, 0, 0, nullptr, nullptr), CL_INVALID_VALUE);
+  EXPECT_EQ(clGetKernelArgInfo(buildKernel("kernel void f(int a) {}"), 0, CL_KERNEL_ARG_NAME, 0, nullptr, nullptr),
+            CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
 }
 
 TEST_F(KernelTest, DescribesItsWorkGroups) {
