@@ -1,132 +1,233 @@
-// Runs work-items one after another. Barriers are right only for groups of one.
+// The order of the passes.
 #include "compiler/targets/cpu/cpu_pipeline.hpp"
 
 #include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/IR/ReplaceConstant.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Target/TargetMachine.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 
-using namespace llvm;
+#include "compiler/analysis/item_function.hpp"
+#include "compiler/passes/guard_divisions.hpp"
+#include "compiler/passes/inline_calls.hpp"
+#include "compiler/passes/isolate_indices.hpp"
+#include "compiler/passes/lower_atomics.hpp"
+#include "compiler/passes/split_inductions.hpp"
+#include "compiler/passes/split_vectors.hpp"
+#include "compiler/passes/unroll_loops.hpp"
+#include "compiler/targets/cpu/instruction_set.hpp"
+#include "compiler/targets/cpu/plan_regions.hpp"
 
 namespace lockstep {
 
-CpuVariantTraits lowerForCpu(Module& module, const KernelInfo& kernel, const CpuVariantSpec& /*spec*/,
-                             TargetMachine& machine, bool /*optimize*/) {
+using namespace llvm;
+
+namespace {
+
+// LLVM's passes. None may vectorize, thread jumps or unswitch before widening: that turns data into divergent control.
+constexpr StringLiteral kPromote = "lower-expect,sroa<modify-cfg>,simplifycfg";
+constexpr StringLiteral kTidy = "sroa<modify-cfg>,early-cse,simplifycfg,adce";
+constexpr StringLiteral kCombine = "instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr StringLiteral kPrepareLoops = "loop-mssa(loop-rotate,licm<allowspeculation>),simplifycfg,loop-simplify,lcssa";
+constexpr StringLiteral kAfterUnrolling =
+    "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr StringLiteral kOptimizeItem =
+    "correlated-propagation,gvn<no-pre;no-load-pre>,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(licm<allowspeculation>),dse,adce,simplifycfg";
+constexpr StringLiteral kTidyGangs = "sroa<modify-cfg>,early-cse,instsimplify,simplifycfg,adce";
+constexpr StringLiteral kOptimizeGangs =
+    "instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,loop-mssa(licm<allowspeculation>),early-cse<memssa>,"
+    "loop(indvars),instcombine<no-verify-fixpoint>,simplifycfg,adce";
+
+void retarget(Module& module, const TargetMachine& machine) {
+  StripDebugInfo(module);
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
-  IRBuilder<> b(module.getContext());
-  Function* body = module.getFunction(kernel.name);
-  body->setLinkage(GlobalValue::InternalLinkage);
-  Function* entry =
-      Function::Create(FunctionType::get(b.getVoidTy(), {b.getPtrTy(), b.getPtrTy(), b.getPtrTy()}, false),
-                       GlobalValue::ExternalLinkage, cpuEntryName(kernel.name), module);
-  entry->setDoesNotThrow();
-  const auto block = [&] { return BasicBlock::Create(module.getContext(), "", entry); };
-  const auto at = [&](Value* base, uint64_t offset) { return b.CreateConstGEP1_64(b.getInt8Ty(), base, offset); };
-  const auto word = [&](Value* base, uint64_t offset) { return b.CreateLoad(b.getInt64Ty(), at(base, offset)); };
-  b.SetInsertPoint(block());
-  Value* launch = entry->getArg(0);
-  Value* arena = b.CreateAddrSpaceCast(entry->getArg(1), b.getPtrTy(3));
-  uint64_t fixed = 8 * kMaxGroupSize + 128;
-  std::vector<std::pair<GlobalVariable*, Value*>> locals;
-  for (GlobalVariable& variable : module.globals()) {
-    if (variable.getAddressSpace() != 3) continue;
-    locals.emplace_back(&variable, at(arena, fixed));
-    fixed += alignTo(module.getDataLayout().getTypeAllocSize(variable.getValueType()), 128);
-  }
-  std::vector<Value*> arguments;
-  for (auto [info, argument] : zip(kernel.args, body->args())) {
-    Value* slot = at(launch, info.offset);
-    Type* type = argument.getType();
-    if (info.kind == ArgKind::LocalPointer) {
-      arguments.push_back(b.CreateGEP(b.getInt8Ty(), at(arena, fixed), word(slot, 0)));
-    } else if (info.kind == ArgKind::Sampler) {
-      arguments.push_back(b.CreateIntToPtr(b.CreateLoad(b.getInt32Ty(), slot), type));
-    } else if (info.kind == ArgKind::Image || argument.hasByValAttr()) {
-      arguments.push_back(b.CreateAddrSpaceCast(slot, type));
-    } else {
-      arguments.push_back(b.CreateLoad(type, slot));
+  for (Function& function : module) {
+    function.setCallingConv(CallingConv::C);
+    if (!function.isDeclaration()) function.setLinkage(GlobalValue::InternalLinkage);
+    // Clang takes every function that it cannot see for one that synchronizes.
+    if (function.isDeclaration() && function.doesNotAccessMemory()) function.setNotConvergent();
+    for (Instruction& instruction : instructions(function)) {
+      auto* call = dyn_cast<CallInst>(&instruction);
+      if (call == nullptr) continue;
+      call->setCallingConv(CallingConv::C);
+      call->removeFnAttr(Attribute::NoInline);
+      call->removeFnAttr(Attribute::Convergent);
     }
+    function.removeFnAttr(Attribute::NoInline);
   }
-  std::array<PHINode*, 3> ids{};
-  for (int axis = 2; axis >= 0; --axis) {
-    Value* begin = word(entry->getArg(2), 8 * axis);
-    BasicBlock* before = b.GetInsertBlock();
-    b.SetInsertPoint(b.CreateBr(block())->getSuccessor(0));
-    (ids[axis] = b.CreatePHI(b.getInt64Ty(), 2))->addIncoming(begin, before);
+}
+
+class Pipeline {
+ public:
+  Pipeline(Module& module, const KernelInfo& kernel, const CpuVariantSpec& spec, TargetMachine& machine, bool optimize)
+      : module_(module),
+        kernel_(kernel),
+        spec_(spec),
+        known_(spec.knownWords, spec.facts),
+        instructionSet_(machine),
+        passes_(&machine),
+        optimize_(optimize),
+        tuned_(optimize && spec.tier == Tier::Tuned) {}
+
+  CpuVariantTraits run() {
+    makeItem();
+    chooseLanes();
+    optimizeItem();
+    formRegions();
+    const RegionPlans plans = widenRegions(regions_, planRequest(), passes_);
+    Function& entry = *makeEntryPoint(module_, kernel_, {item_, regions_, plans.code, known_, tiling_});
+    CpuVariantTraits traits = traitsOf(plans);
+    finish(entry);
+    return traits;
   }
-  CallInst* first = b.CreateCall(body, arguments);
-  first->setAttributes(body->getAttributes());
-  for (int axis = 0; axis < 3; ++axis) {
-    Value* next = b.CreateAdd(ids[axis], b.getInt64(1));
-    ids[axis]->addIncoming(next, b.GetInsertBlock());
-    BasicBlock* after = block();
-    b.CreateCondBr(b.CreateICmpULT(next, word(entry->getArg(2), 24 + 8 * axis)), ids[axis]->getParent(), after);
-    b.SetInsertPoint(after);
-  }
-  b.CreateRetVoid();
-  StripDebugInfo(module);
-  for (SmallVector<CallBase*> calls{first}; !calls.empty();) {
-    CallBase* call = calls.pop_back_val();
-    InlineFunctionInfo inlined;
-    if (!call->getCalledFunction()->isDeclaration()) InlineFunction(*call, inlined);
-    append_range(calls, inlined.InlinedCallSites);
-  }
-  for (auto [variable, address] : locals) {
-    convertUsersOfConstantsToInstructions({variable}, entry);
-    variable->replaceUsesWithIf(address, [&](Use& use) {
-      auto* user = dyn_cast<Instruction>(use.getUser());
-      return user != nullptr && user->getFunction() == entry;
+
+ private:
+  [[nodiscard]] Function& item() const { return *item_.function; }
+  void specialize(Function& function) const { foldKnownWords(function, param(function, Param::LaunchBlock), known_); }
+
+  void makeItem() {
+    Function& kernel = *module_.getFunction(kernel_.name);
+    inlineCalls(kernel, [&](Function& function) {
+      instructionSet_.foldConstants(function);
+      guardDivisions(function);
+      passes_.run(function, kPromote);
     });
+    item_ = makeItemFunction(kernel, kernel_);
+    passes_.run(item(), "sroa<modify-cfg>");
+    specialize(item());
+    passes_.run(item(), "sccp,simplifycfg,resolve-generic-pointers,adce");
+    applyBufferFacts(item_, kernel_, known_);
+    tiling_ = chooseTiling(item_, known_);
+    lowerWorkItemIds(item(), tiling_, known_);
+    specialize(item());
+    passes_.run(item(), kCombine);
+    expandMemoryIntrinsics(item());
+    passes_.run(item(), kTidy);
   }
-  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
-    auto* call = dyn_cast<CallInst>(&instruction);
-    StringRef name = call != nullptr ? call->getCalledFunction()->getName() : "";
-    if (!name.consume_front("__ls_")) continue;
-    b.SetInsertPoint(call);
-    Value* operand = call->arg_empty() ? nullptr : call->getArgOperand(0);
-    Value* value = nullptr;
-    if (name.ends_with("_id") || name == "local_size") {
-      const uint64_t axis = cast<ConstantInt>(operand)->getZExtValue();
-      Value* size = word(launch, 48 + 8 * axis);
-      Value* group = b.CreateUDiv(ids[axis], size);
-      if (name == "global_id") value = b.CreateAdd(ids[axis], word(launch, 24 + 8 * axis));
-      if (name == "local_id") value = b.CreateURem(ids[axis], size);
-      if (name == "group_id") value = group;
-      if (name == "local_size") {
-        value = b.CreateBinaryIntrinsic(Intrinsic::umin, size,
-                                        b.CreateSub(word(launch, 8 * axis), b.CreateMul(group, size)));
+
+  /// Code that is written in wide vectors can keep them, with one item to a vector. Timing tells which way is faster.
+  void chooseLanes() {
+    const bool hasSubGroups = tiling_ == Tiling::FlatGroups;
+    handVectorized_ = optimize_ && !hasSubGroups && isHandVectorized(item(), instructionSet_.vectors().registerBytes);
+    const bool keepsVectors = handVectorized_ && spec_.candidate != 1;
+    lanes_ = !optimize_ || keepsVectors ? 1 : instructionSet_.vectors().lanes();
+    if (spec_.forcedGang.lanes != 0) lanes_ = spec_.forcedGang.lanes;
+    if (hasSubGroups) lanes_ = kCpuSubGroupSize;
+  }
+
+  void optimizeItem() {
+    if (tuned_) {
+      constexpr unsigned kMostRounds = 3;
+      passes_.run(item(), kPrepareLoops);
+      for (unsigned round = 0; round < kMostRounds && unrollShortLoops(item(), passes_); ++round) {
+        passes_.run(item(), kAfterUnrolling);
+        specialize(item());
+        passes_.run(item(), kPrepareLoops);
       }
     }
-    if (name == "launch_header") value = b.CreateAddrSpaceCast(launch, call->getType());
-    if (name == "group_scratch") value = arena;
-    if (name == "has_fma") value = b.getInt1(machine.getTargetFeatureString().contains("+fma"));
-    if (name == "estimate_bits") value = b.getInt32(14);
-    if (name == "sub_group_width") value = b.getInt32(kCpuSubGroupSize);
-    if (name == "rsqrt_estimate") operand = b.CreateUnaryIntrinsic(Intrinsic::sqrt, operand);
-    if (name.ends_with("_estimate")) value = b.CreateFDiv(ConstantFP::get(b.getFloatTy(), 1), operand);
-    if (!call->use_empty())
-      call->replaceAllUsesWith(value != nullptr ? value : Constant::getNullValue(call->getType()));
-    call->eraseFromParent();
+    if (lanes_ > 1) splitVectors(item(), passes_);
+    if (tuned_) {
+      passes_.run(item(), kOptimizeItem);
+      if (lanes_ > 1 && unrollRowWalks(item(), passes_, lanes_)) passes_.run(item(), kAfterUnrolling);
+    } else if (optimize_) {
+      passes_.run(item(), kPrepareLoops);
+    }
+    outlineRetryLoops(item(), passes_);
   }
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
-  PassBuilder builder(&machine);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
-  ModulePassManager passes;
-  cantFail(builder.parsePassPipeline(passes, "globaldce,function(sroa,early-cse,instsimplify,simplifycfg,adce)"));
-  passes.run(module, modules);
-  return {.arenaFixedBytes = fixed, .plan = "scalar loops"};
+
+  void formRegions() {
+    lowerPrivateMemory(item(), memory_);
+    normalizeControlFlow(item(), passes_);
+    splitInductions(item());
+    regions_ = splitAtBarriers(item(), memory_);
+    for (const Region& region : regions_.list) {
+      Function& function = *region.function;
+      if (hasBarriers()) {
+        useLocalIdsAsSlots(function, tiling_);
+        specialize(function);
+      }
+      if (hasBarriers() || memory_.bytesPerItem() != 0) passes_.run(function, kTidy);
+      if (lanes_ > 1) splitVectors(function, passes_);
+      normalizeControlFlow(function, passes_);
+      isolateIndices(function);
+    }
+  }
+
+  [[nodiscard]] bool hasBarriers() const { return regions_.list.size() > 1; }
+
+  [[nodiscard]] PlanRequest planRequest() const {
+    const unsigned alternative = handVectorized_ && spec_.candidate > 0 ? spec_.candidate - 1 : spec_.candidate;
+    return {tiling_, known_, instructionSet_.vectors(), lanes_, tuned_, spec_.forcedGang, alternative};
+  }
+
+  [[nodiscard]] CpuVariantTraits traitsOf(const RegionPlans& plans) const {
+    CpuVariantTraits traits{
+        .tilesFreely = tiling_ == Tiling::Free, .arenaFixedBytes = item_.staticLocalBytes, .plan = plans.description};
+    traits.candidateCount = plans.alternativeCount + (tuned_ && handVectorized_ ? 1 : 0);
+    const RegionCode& first = plans.code.front();
+    const Gang gang = first.whole.function != nullptr ? first.whole.gang : first.fallback.gang;
+    if (traits.tilesFreely) traits.grain = {gang.columns, gang.rows, 1};
+    if (is_contained(map_range(item_.pointers, std::mem_fn(&PointerSource::kind)), PointerSource::Kind::GroupScratch)) {
+      traits.arenaBytesPerItem = kScratchBytesPerItem;
+    }
+    if (hasBarriers()) {
+      traits.arenaBytesPerItem += memory_.bytesPerItem();
+    } else {
+      traits.arenaFixedBytes += memory_.bytesPerItem() * gang.size();
+    }
+
+    const auto wantExtent = [&](size_t offset) {
+      for (unsigned dim = 0; dim < 3; ++dim) traits.usefulWords.push_back(offset + (dim * sizeof(uint64_t)));
+    };
+    wantExtent(offsetof(LaunchHeader, globalSize));
+    if (!traits.tilesFreely) wantExtent(offsetof(LaunchHeader, localSize));
+    for (const Region& region : regions_.list) {
+      collectIntegerWords(*region.function, param(*region.function, Param::LaunchBlock), kernel_, traits.usefulWords);
+    }
+    return traits;
+  }
+
+  void finish(Function& entry) {
+    inlineCalls(entry, [&](Function& function) {
+      // What the scalar passes needed to know would now only become metadata.
+      for (Argument& parameter : function.args()) {
+        if (&function != &entry && !tuned_) parameter.removeAttr(Attribute::NoAlias);
+        parameter.removeAttr(Attribute::Range);
+      }
+    });
+    passes_.removeUnused(module_);
+    foldKnownWords(entry, entry.getArg(0), known_);
+    lowerLocalAtomics(entry);
+    instructionSet_.lowerVectorPrimitives(module_);
+    passes_.run(entry, kTidyGangs);
+    if (tuned_) passes_.run(entry, kOptimizeGangs);
+    passes_.removeUnused(module_);
+  }
+
+  Module& module_;
+  const KernelInfo& kernel_;
+  const CpuVariantSpec& spec_;
+  KnownLaunch known_;
+  InstructionSet instructionSet_;
+  LlvmPasses passes_;
+  bool optimize_;
+  bool tuned_;
+
+  ItemFunction item_;
+  Tiling tiling_ = Tiling::Free;
+  bool handVectorized_ = false;
+  unsigned lanes_ = 1;
+  ItemMemory memory_;
+  Regions regions_;
+};
+
+}  // namespace
+
+CpuVariantTraits lowerForCpu(Module& module, const KernelInfo& kernel, const CpuVariantSpec& spec,
+                             TargetMachine& machine, bool optimize) {
+  retarget(module, machine);
+  return Pipeline(module, kernel, spec, machine, optimize).run();
 }
 
 }  // namespace lockstep

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "compiler/passes/launch_view.hpp"
+
+namespace lockstep {
+
+/// Where the entry point finds one of the item function's trailing pointers.
+struct PointerSource {
+  enum class Kind : uint8_t { Buffer, LocalArgument, LocalVariable, GroupScratch };
+  Kind kind = Kind::Buffer;
+  uint64_t offset = 0;  ///< of the argument in the launch block, or of the variable in the arena
+};
+
+struct ItemFunction {
+  llvm::Function* function = nullptr;
+  std::vector<PointerSource> pointers;
+  uint64_t staticLocalBytes = 0;  ///< a multiple of kMaxTypeAlignment
+};
+
+/// Makes the item function of a kernel whose calls are all inlined. Arguments are read from the launch block, and each
+/// piece of local memory becomes a parameter that aliases nothing. The id primitives are left as calls.
+ItemFunction makeItemFunction(llvm::Function& kernel, const KernelInfo& info);
+
+/// Marks the item function with what the launch's facts say about its buffers. They say nothing about a pointer that
+/// comes out of memory, so a kernel that loads one gets only their alignment.
+void applyBufferFacts(const ItemFunction& item, const KernelInfo& info, const KnownLaunch& known);
+
+}  // namespace lockstep

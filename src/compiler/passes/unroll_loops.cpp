@@ -1,0 +1,139 @@
+#include "compiler/passes/unroll_loops.hpp"
+
+#include <llvm/Analysis/AssumptionCache.h>
+#include <llvm/Analysis/OptimizationRemarkEmitter.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
+
+#include "compiler/analysis/item_function.hpp"
+#include "compiler/analysis/loop_steps.hpp"
+#include "compiler/analysis/shape_analysis.hpp"
+
+namespace lockstep {
+
+using namespace llvm;
+
+namespace {
+
+// In instructions after unrolling.
+constexpr unsigned kSmallLoop = 640;
+constexpr unsigned kLoopOverArray = 6000;
+constexpr unsigned kUnrolledRowWalk = 640;
+constexpr unsigned kFunctionBudget = 12000;
+
+constexpr int64_t kLongestStep = 2;  // in elements
+
+unsigned sizeOf(const Loop& loop) {
+  unsigned size = 0;
+  for (const BasicBlock* block : loop.blocks()) size += block->size();
+  return size;
+}
+
+class Unroller {
+ public:
+  Unroller(Function& item, LlvmPasses& passes) : item_(item), analyses_(passes.freshAnalyses()) {}
+
+  LoopInfo& loops() { return analyses_.getResult<LoopAnalysis>(item_); }
+  ScalarEvolution& evolution() { return analyses_.getResult<ScalarEvolutionAnalysis>(item_); }
+
+  bool unroll(Loop& loop, unsigned count, bool withRemainder) {
+    const UnrollLoopOptions options{
+        .Count = count, .Runtime = withRemainder, .AllowExpensiveTripCount = true, .SCEVExpansionBudget = UINT_MAX};
+    OptimizationRemarkEmitter remarks(&item_);
+    const LoopUnrollResult result = UnrollLoop(
+        &loop, options, &loops(), &evolution(), &analyses_.getResult<DominatorTreeAnalysis>(item_),
+        &analyses_.getResult<AssumptionAnalysis>(item_), &analyses_.getResult<TargetIRAnalysis>(item_), &remarks, true);
+    return result != LoopUnrollResult::Unmodified;
+  }
+
+ private:
+  Function& item_;
+  FunctionAnalysisManager& analyses_;
+};
+
+bool contains(const Loop& loop, function_ref<bool(Instruction&)> test) {
+  return any_of(loop.blocks(), [&](BasicBlock* block) { return any_of(*block, test); });
+}
+
+/// Whether the value follows from loop counters that start at constants.
+bool followsFromCounters(const Value* value, unsigned depth) {
+  constexpr unsigned kMaxDepth = 8;
+  if (isa<Constant, AllocaInst>(value)) return true;
+  if (const auto* phi = dyn_cast<PHINode>(value))
+    return any_of(phi->incoming_values(), IsaPred<ConstantInt, AllocaInst>);
+  const auto follows = [&](const Value* operand) { return followsFromCounters(operand, depth + 1); };
+  return depth < kMaxDepth && isa<BinaryOperator, CastInst, GetElementPtrInst>(value) &&
+         all_of(cast<User>(value)->operand_values(), follows);
+}
+
+bool indexesPrivateArray(const Loop& loop) {
+  return contains(loop, [&](Instruction& instruction) {
+    const Value* pointer = getLoadStorePointerOperand(&instruction);
+    if (pointer == nullptr || loop.isLoopInvariant(pointer)) return false;
+    return isa<AllocaInst>(getUnderlyingObject(pointer)) && followsFromCounters(pointer, 0);
+  });
+}
+
+bool hasEffectOnOthers(Instruction& instruction) {
+  return isa<CallInst>(instruction) && cast<CallInst>(instruction).isConvergent() && instruction.mayHaveSideEffects();
+}
+
+bool walksAlongRows(const Loop& loop, const ShapeAnalysis& shapes) {
+  return contains(loop, [&](Instruction& instruction) {
+    const Value* pointer = getLoadStorePointerOperand(&instruction);
+    if (pointer == nullptr || instruction.isAtomic() || shapes.dependence(pointer) == 0) return false;
+    if (isa<AllocaInst>(getUnderlyingObject(pointer))) return false;
+    const auto bytes =
+        static_cast<int64_t>(instruction.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction)));
+    const std::optional<int64_t> step = stepPerIteration(pointer, loop);
+    return step && *step != 0 && std::abs(*step) <= kLongestStep * bytes && shapes.shape(pointer).strides[0] != bytes;
+  });
+}
+
+}  // namespace
+
+bool unrollShortLoops(Function& item, LlvmPasses& passes) {
+  Unroller unroller(item, passes);
+  unsigned size = item.getInstructionCount();
+  bool changed = false;
+  const SmallVector<Loop*, 4> outermostFirst = unroller.loops().getLoopsInPreorder();
+  for (Loop* loop : reverse(outermostFirst)) {
+    const uint64_t trips = unroller.evolution().getSmallConstantTripCount(loop);
+    const uint64_t unrolled = trips * sizeOf(*loop);
+    if (trips == 0 || unrolled > kLoopOverArray || (trips > 1 && size + unrolled > kFunctionBudget)) continue;
+    const bool hasBarrier =
+        contains(*loop, [](Instruction& instruction) { return isCallTo(instruction, kBarrierPrimitive); });
+    const bool isSmall = loop->isInnermost() && unrolled <= kSmallLoop;
+    if (trips > 1 && (hasBarrier || !(isSmall || indexesPrivateArray(*loop)))) continue;
+    size += unrolled;
+    changed |= unroller.unroll(*loop, trips, false);
+  }
+  return changed;
+}
+
+bool unrollRowWalks(Function& item, LlvmPasses& passes, unsigned lanes) {
+  normalizeControlFlow(item, passes);
+  SmallVector<BasicBlock*> headers;
+  {
+    const ShapeAnalysis shapes(item, {.lanes = 2, .columns = 2}, {.optimism = Optimism::Unchecked});
+    for (const Loop* loop : shapes.loops().getLoopsInPreorder()) {
+      const bool inStep = shapes.flow().node(loop->getHeader()).branchBits == 0;
+      if (loop->getNumBlocks() == 1 && inStep && !contains(*loop, hasEffectOnOthers) && walksAlongRows(*loop, shapes)) {
+        headers.push_back(loop->getHeader());
+      }
+    }
+  }
+  Unroller unroller(item, passes);
+  bool changed = false;
+  for (BasicBlock* header : headers) {
+    Loop& loop = *unroller.loops().getLoopFor(header);
+    const unsigned count = std::min(lanes, std::bit_floor(kUnrolledRowWalk / sizeOf(loop)));
+    if (count >= 4) changed |= unroller.unroll(loop, count, true);
+  }
+  return changed;
+}
+
+}  // namespace lockstep

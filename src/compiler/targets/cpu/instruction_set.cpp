@@ -1,0 +1,128 @@
+#include "compiler/targets/cpu/instruction_set.hpp"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/MC/MCSubtargetInfo.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include "compiler/analysis/item_function.hpp"
+#include "compiler/passes/widen/shuffles.hpp"
+#include "protocol/cpu_variant.hpp"
+
+namespace lockstep {
+
+using namespace llvm;
+
+namespace {
+
+struct EstimateInstruction {
+  unsigned lanes;
+  Intrinsic::ID reciprocal;
+  Intrinsic::ID rsqrt;
+};
+
+constexpr EstimateInstruction kSseEstimates{4, Intrinsic::x86_sse_rcp_ps, Intrinsic::x86_sse_rsqrt_ps};
+constexpr EstimateInstruction kAvxEstimates{8, Intrinsic::x86_avx_rcp_ps_256, Intrinsic::x86_avx_rsqrt_ps_256};
+constexpr EstimateInstruction kAvx512Estimates{16, Intrinsic::x86_avx512_rcp14_ps_512,
+                                               Intrinsic::x86_avx512_rsqrt14_ps_512};
+
+Value* estimate(IRBuilder<>& builder, const EstimateInstruction& instruction, bool rsqrt, Value* operand) {
+  const auto* type = dyn_cast<FixedVectorType>(operand->getType());
+  Vectors pieces =
+      regroup(builder, {type == nullptr ? builder.CreateVectorSplat(1, operand) : operand}, instruction.lanes);
+  for (Value*& piece : pieces) {
+    SmallVector<Value*, 3> arguments{piece};
+    if (instruction.lanes == kAvx512Estimates.lanes)
+      arguments.append({Constant::getNullValue(piece->getType()), builder.getInt16(-1)});
+    piece = builder.CreateIntrinsic(piece->getType(), rsqrt ? instruction.rsqrt : instruction.reciprocal, arguments);
+  }
+  if (type == nullptr) return builder.CreateExtractElement(pieces.front(), uint64_t{0});
+  return regroup(builder, std::move(pieces), type->getNumElements()).front();
+}
+
+Value* exactEstimate(IRBuilder<>& builder, bool rsqrt, Value* operand) {
+  if (rsqrt) operand = builder.CreateUnaryIntrinsic(Intrinsic::sqrt, operand);
+  return builder.CreateFDiv(ConstantFP::get(operand->getType(), 1), operand);
+}
+
+Value* permuteByElements(IRBuilder<>& builder, Value* vector, Value* indices) {
+  const unsigned lanes = cast<FixedVectorType>(vector->getType())->getNumElements();
+  indices = builder.CreateAnd(indices, lanes - 1);
+  Value* result = PoisonValue::get(vector->getType());
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    result = builder.CreateInsertElement(
+        result, builder.CreateExtractElement(vector, builder.CreateExtractElement(indices, lane)), lane);
+  }
+  return result;
+}
+
+}  // namespace
+
+InstructionSet::InstructionSet(const TargetMachine& machine) {
+  if (!machine.getTargetTriple().isX86()) {
+    vectors_.registerCount = 32;
+    return;
+  }
+  const MCSubtargetInfo& features = *machine.getMCSubtargetInfo();
+  hasFma_ = features.checkFeatures("+fma");
+  level_ = Level::Sse;
+  if (features.checkFeatures("+avx512f,+avx512vl,+avx512bw,+avx512dq")) {
+    level_ = Level::Avx512;
+    vectors_ = {
+        .registerBytes = 64, .registerCount = 32, .smallestMaskedElement = 1, .hasGathers = true, .hasPermutes = true};
+  } else if (features.checkFeatures("+avx2")) {
+    level_ = Level::Avx2;
+    vectors_ = {.registerBytes = 32, .smallestMaskedElement = 4, .hasPermutes = true};
+  }
+}
+
+void InstructionSet::foldConstants(Function& function) const {
+  IRBuilder<> builder(function.getContext());
+  const unsigned estimateBits = level_ == Level::Portable ? 22 : level_ == Level::Avx512 ? 14 : 11;
+  replaceCalls(function, "__ls_has_fma", [&](CallInst&) { return builder.getInt1(hasFma_); });
+  replaceCalls(function, "__ls_estimate_bits", [&](CallInst&) { return builder.getInt32(estimateBits); });
+  replaceCalls(function, "__ls_sub_group_width", [&](CallInst&) { return builder.getInt32(kCpuSubGroupSize); });
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    auto* call = dyn_cast<IntrinsicInst>(&instruction);
+    if (call == nullptr || call->getIntrinsicID() != Intrinsic::fmuladd) continue;
+    builder.SetInsertPoint(call);
+    builder.setFastMathFlags(call->getFastMathFlags());
+    const SmallVector<Value*, 3> terms(call->args());
+    const bool fuses = hasFma_ && !call->getType()->getScalarType()->isHalfTy();
+    call->replaceAllUsesWith(fuses ? builder.CreateIntrinsic(call->getType(), Intrinsic::fma, terms)
+                                   : builder.CreateFAdd(builder.CreateFMul(terms[0], terms[1]), terms[2]));
+    call->eraseFromParent();
+  }
+}
+
+void InstructionSet::lowerVectorPrimitives(Module& module) const {
+  const EstimateInstruction& estimates = level_ == Level::Avx512 ? kAvx512Estimates
+                                         : level_ == Level::Avx2 ? kAvxEstimates
+                                                                 : kSseEstimates;
+  const auto lower = [&](StringRef name, CallInst& call) -> Value* {
+    IRBuilder<> builder(&call);
+    Value* operand = call.getArgOperand(0);
+    if (name != kPermutePrimitive) {
+      const bool rsqrt = name == kRsqrtPrimitive;
+      return level_ == Level::Portable ? exactEstimate(builder, rsqrt, operand)
+                                       : estimate(builder, estimates, rsqrt, operand);
+    }
+    const unsigned lanes = cast<FixedVectorType>(call.getType())->getNumElements();
+    if (!vectors_.hasPermutes || lanes < 8 || lanes > vectors_.lanes())
+      return permuteByElements(builder, operand, call.getArgOperand(1));
+    const Intrinsic::ID id = lanes == 8 ? Intrinsic::x86_avx2_permd : Intrinsic::x86_avx512_permvar_si_512;
+    return builder.CreateIntrinsic(call.getType(), id, {operand, call.getArgOperand(1)});
+  };
+  for (Function& primitive : module) {
+    const StringRef name = primitive.getName().split('.').first;
+    if (!is_contained({kReciprocalPrimitive, kRsqrtPrimitive, kPermutePrimitive}, name)) continue;
+    for (User* user : make_early_inc_range(primitive.users())) {
+      user->replaceAllUsesWith(lower(name, *cast<CallInst>(user)));
+      cast<CallInst>(user)->eraseFromParent();
+    }
+  }
+}
+
+}  // namespace lockstep

@@ -1,0 +1,35 @@
+// All that is particular to one processor family.
+#pragma once
+
+#include "compiler/analysis/vector_machine.hpp"
+
+namespace llvm {
+class Function;
+class Module;
+class TargetMachine;
+}  // namespace llvm
+
+namespace lockstep {
+
+class InstructionSet {
+ public:
+  explicit InstructionSet(const llvm::TargetMachine& machine);
+
+  [[nodiscard]] const VectorMachine& vectors() const { return vectors_; }
+
+  /// Folds the primitives that are constants of the target, and decides for good which products are fused with their
+  /// sums, so that every variant of a kernel rounds alike.
+  void foldConstants(llvm::Function& function) const;
+
+  /// Lowers the estimates and permutations, at every width. A scalar estimate has the same bits as a vector's.
+  void lowerVectorPrimitives(llvm::Module& module) const;
+
+ private:
+  enum class Level : unsigned char { Portable, Sse, Avx2, Avx512 };
+
+  Level level_ = Level::Portable;
+  bool hasFma_ = true;
+  VectorMachine vectors_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,131 @@
+#include "compiler/targets/cpu/plan_regions.hpp"
+
+#include <llvm/Support/FormatVariadic.h>
+
+#include "compiler/analysis/choose_gang.hpp"
+#include "compiler/passes/lower_atomics.hpp"
+#include "compiler/passes/widen.hpp"
+
+namespace lockstep {
+
+using namespace llvm;
+
+namespace {
+
+/// Of vector instructions in a kernel's whole gangs. They compile in about a tenth of a second.
+constexpr unsigned kInstructionBudget = 2400;
+
+GangField fieldOf(const PlanRequest& request) {
+  const bool isFree = request.tiling == Tiling::Free;
+  const Extent size = isFree ? request.known.globalSize() : request.known.localSize();
+  const uint64_t items = size[0] * size[1] * size[2];
+  GangField field{.size = {size[0], size[1]}, .lanes = request.lanes, .mostItems = 1U << kMaxGangBits};
+  if (request.tiling == Tiling::FlatGroups) field = {{items, 1}, kCpuSubGroupSize, field.mostItems, false};
+  // The threads need several gangs each to share out the work.
+  constexpr uint64_t kFewestGangs = 8;
+  if (isFree && items != 0) field.mostItems = std::min<uint64_t>(field.mostItems, items / kFewestGangs);
+  return field;
+}
+
+Gang forcedGang(const PlanRequest& request) {
+  const bool isFlat = request.tiling == Tiling::FlatGroups;
+  Gang gang{isFlat ? kCpuSubGroupSize : request.lanes, std::max(request.forced.columns, 1U),
+            isFlat ? 1 : std::max(request.forced.rows, 1U)};
+  gang.columns = std::max(gang.columns, gang.lanes / gang.rows);
+  return gang;
+}
+
+class RegionWidener {
+ public:
+  RegionWidener(const PlanRequest& request, const GangField& field) : request_(request), field_(field) {}
+
+  [[nodiscard]] RegionCode widen(Function& region, Gang gang, bool withWholeGangs) const {
+    RegionCode code{.guard = findGuardBound(region)};
+    if (gang.size() == 1) {
+      code.fallback = {&region, gang};
+      return code;
+    }
+    if (withWholeGangs) {
+      const ShapeAnalysis shapes(region, gang, {.optimism = Optimism::Checkable});
+      if (gang.parts() > 1 || !shapes.assumptions().empty() || overhang(gang) != 0) {
+        code.whole = {lockstep::widen(shapes, request_.machine), gang};
+        if (shapes.assumptions().empty() && overhang(gang) == 0) return code;
+      }
+    }
+    const unsigned columns = std::min(gang.lanes, gang.columns);
+    const Gang vector{gang.lanes, columns, gang.lanes / columns};
+    code.fallback = {&region, vector};
+    if (vector.size() > 1) {
+      code.fallback.function =
+          lockstep::widen(ShapeAnalysis(region, vector, {.entryBits = overhang(vector)}), request_.machine);
+    }
+    return code;
+  }
+
+ private:
+  /// The bits along which such gangs may stick out of the field.
+  [[nodiscard]] GangBits overhang(Gang gang) const {
+    const bool sizeHolds = request_.tiling == Tiling::Free || request_.known.has(kUniformGroups);
+    const auto fits = [&](unsigned dim, unsigned step) {
+      return sizeHolds && field_.size[dim] != 0 && field_.size[dim] % step == 0;
+    };
+    return (fits(0, gang.columns) ? 0 : gang.columnBits()) | (fits(1, gang.rows) ? 0 : gang.rowBits());
+  }
+
+  const PlanRequest& request_;
+  const GangField& field_;
+};
+
+std::string describe(const RegionCode& code) {
+  const Gang gang = code.whole.function != nullptr ? code.whole.gang : code.fallback.gang;
+  if (gang.size() == 1) return "scalar";
+  const bool hasBoth = code.whole.function != nullptr && code.fallback.function != nullptr;
+  return formatv("{0}x{1} in vectors of {2}{3}", gang.columns, gang.rows, gang.lanes,
+                 hasBoth ? " with a fallback" : "");
+}
+
+/// Each alternative is a gang for every region.
+std::vector<std::vector<Gang>> alternativesFor(const Regions& regions, const PlanRequest& request,
+                                               const GangField& field, LlvmPasses& passes) {
+  const size_t count = regions.list.size();
+  if (request.forced != ForcedGang{}) return {std::vector(count, forcedGang(request))};
+  if (!request.tuned) return {std::vector(count, field.smallestGang())};
+
+  unsigned instructions = 0;
+  for (const Region& region : regions.list) instructions += region.function->getInstructionCount();
+  std::vector<Gang> best;
+  std::vector<Gang> scalar;
+  std::vector<GangChoice> choices;
+  for (const Region& region : regions.list) {
+    const unsigned share =
+        std::max<size_t>(uint64_t{kInstructionBudget} * region.function->getInstructionCount() / instructions,
+                         kInstructionBudget / count);
+    const GangChoice& choice =
+        choices.emplace_back(chooseGang(*region.function, field, request.machine, share, passes.freshAnalyses()));
+    best.push_back(choice.best);
+    scalar.push_back(choice.scalarMayWin && request.tiling != Tiling::FlatGroups ? Gang{} : choice.best);
+  }
+  std::vector<std::vector<Gang>> alternatives{best};
+  if (scalar != best) alternatives.push_back(scalar);
+  const auto costliest = std::ranges::max_element(choices, {}, &GangChoice::cyclesPerItem);
+  best[costliest - choices.begin()] = costliest->runnerUp;
+  if (alternatives.size() == 1 && best != alternatives.front()) alternatives.push_back(best);
+  return alternatives;
+}
+
+}  // namespace
+
+RegionPlans widenRegions(const Regions& regions, const PlanRequest& request, LlvmPasses& passes) {
+  const GangField field = fieldOf(request);
+  const std::vector<std::vector<Gang>> alternatives = alternativesFor(regions, request, field, passes);
+  RegionPlans plans{.alternativeCount = static_cast<unsigned>(alternatives.size())};
+  const RegionWidener widener(request, field);
+  for (auto [region, gang] : zip(regions.list, alternatives[request.alternative % alternatives.size()])) {
+    const bool runsAlone = request.tiling != Tiling::FlatGroups && mayWaitForOtherItems(*region.function);
+    plans.code.push_back(widener.widen(*region.function, runsAlone ? Gang{} : gang, request.tuned || gang.parts() > 1));
+    plans.description += (plans.description.empty() ? "" : "; ") + describe(plans.code.back());
+  }
+  return plans;
+}
+
+}  // namespace lockstep
