@@ -11,7 +11,7 @@ namespace lockstep {
 /// How the built-in functions get declared.
 enum class Declarations : bool {
   OnDemand,  ///< when a name is not found, so a program's own overload hides the built-in ones
-  All,       ///< by a header, which takes a hundred times longer
+  All,       ///< by a header, which takes twenty times longer
 };
 
 /// The command line of `clang -cc1`, without the input.
