@@ -72,6 +72,11 @@ TEST(KernelInfo, GroupsMayBeUnevenFromOpenClC20On) {
   EXPECT_TRUE(describe("kernel void k() {}", "-cl-std=CL3.0 -cl-uniform-work-group-size").needsUniformGroups);
 }
 
+TEST(ProgramInfo, OnlyTheSourcesOwnVariablesTakeGlobalMemory) {
+  EXPECT_EQ(infoOf(build("global char a; global long b[2];", "-cl-std=CL3.0")).globalVariableBytes, 24U);
+  EXPECT_EQ(infoOf(build("__attribute__((used, annotate(\"note\"))) void f(void) {}")).globalVariableBytes, 0U);
+}
+
 TEST(KernelInfo, MemoryIncludesThatOfCallees) {
   const ProgramInfo program =
       infoOf(build("void deep(void) { int a[100]; a[0] = 1; }\n"

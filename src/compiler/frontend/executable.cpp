@@ -36,9 +36,7 @@ void removeUnreached(Module& module) {
   }
   // An unused variable still counts towards CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE.
   for (GlobalVariable& variable : module.globals()) {
-    if (variable.getAddressSpace() == kGlobalSpace && !variable.isDeclaration() && !variable.isConstant()) {
-      roots.insert(&variable);
-    }
+    if (isMutableProgramVariable(&variable)) roots.insert(&variable);
   }
   const GlobalSet reached = reachableFrom(std::move(roots));
   SmallVector<GlobalValue*> unreached;

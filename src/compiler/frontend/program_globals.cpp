@@ -15,18 +15,13 @@ using namespace llvm;
 namespace lockstep {
 namespace {
 
-bool isMutableGlobal(const GlobalValue* value) {
-  const auto* variable = dyn_cast<GlobalVariable>(value);
-  return variable != nullptr && variable->getAddressSpace() == kGlobalSpace && !variable->isConstant();
-}
-
 SmallVector<GlobalVariable*> variablesToMove(Module& module) {
   GlobalSet moved;
   for (GlobalVariable& variable : module.globals()) {
     GlobalSet self;
     self.insert(&variable);
     const GlobalSet reached = reachableFrom(std::move(self));
-    if (any_of(reached, isMutableGlobal)) moved.insert_range(reached);
+    if (any_of(reached, isMutableProgramVariable)) moved.insert_range(reached);
   }
   SmallVector<GlobalVariable*> variables;
   for (GlobalValue* value : moved) {
@@ -98,6 +93,13 @@ void replaceWithOffset(GlobalVariable& variable, uint64_t offset) {
 }
 
 }  // namespace
+
+bool isMutableProgramVariable(const GlobalValue* value) {
+  const auto* variable = dyn_cast<GlobalVariable>(value);
+  // LLVM's own lists, such as that of what is marked `used`, look like variables.
+  return variable != nullptr && variable->getAddressSpace() == kGlobalSpace && variable->hasInitializer() &&
+         !variable->isConstant() && !variable->hasAppendingLinkage();
+}
 
 uint64_t moveProgramGlobals(Module& module, uint64_t maxVariableBytes) {
   const SmallVector<GlobalVariable*> variables = variablesToMove(module);

@@ -3,10 +3,13 @@
 #include <cstdint>
 
 namespace llvm {
+class GlobalValue;
 class Module;
-}
+}  // namespace llvm
 
 namespace lockstep {
+
+bool isMutableProgramVariable(const llvm::GlobalValue* value);
 
 /// Moves the mutable program-scope variables out of the code, since all variants of all kernels share them.
 /// Constants that point to them, or that they start out pointing to, move too.
