@@ -11,8 +11,10 @@ class Printf : public ClTest {
   template <typename... Arguments>
   std::string outputOf(const std::string& source, size_t items, const Arguments&... arguments) {
     const Kernel kernel = buildKernel(source);
+    setArguments(kernel.get(), arguments...);
     testing::internal::CaptureStdout();
-    run(kernel, {.global = {items}}, arguments...);
+    EXPECT_EQ(enqueue(kernel, {.global = {items}}), CL_SUCCESS);
+    EXPECT_EQ(clFinish(queue()), CL_SUCCESS);
     return testing::internal::GetCapturedStdout();
   }
 

@@ -116,7 +116,7 @@ ItemFunction makeItemFunction(Function& kernel, const KernelInfo& info) {
 
   IRBuilder<> builder(BasicBlock::Create(kernel.getContext(), "", &item));
   const LaunchReader launch{builder, param(item, Param::LaunchBlock)};
-  Argument* next = param(item, Param::FirstPointer);
+  Argument* next = item.arg_end() - result.pointers.size();
   SmallVector<Value*> arguments;
   for (auto [argument, parameter] : zip(info.args, kernel.args())) {
     // `restrict` moves to the parameter, where it outlasts inlining.
@@ -131,6 +131,8 @@ ItemFunction makeItemFunction(Function& kernel, const KernelInfo& info) {
   InlineFunction(*call, unused);
 
   for (GlobalVariable* variable : variables) {
+    // Inlining has folded the variable's constant offsets into constants again.
+    convertUsersOfConstantsToInstructions({variable}, &item);
     variable->replaceUsesWithIf(next++, [&](const Use& use) {
       return isa<Instruction>(use.getUser()) && cast<Instruction>(use.getUser())->getFunction() == &item;
     });
