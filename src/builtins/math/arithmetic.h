@@ -3,7 +3,6 @@
 
 UNARY_VECTORS(fabs)
 UNARY_VECTORS(sqrt)
-UNARY_VECTORS(rsqrt)
 UNARY_VECTORS(floor)
 UNARY_VECTORS(ceil)
 UNARY_VECTORS(trunc)
@@ -55,6 +54,18 @@ BUILTIN real fract(real x, private real* whole) {
   return x == 0 || fabs(x) == kInfinity ? copysign((real)0, x) : fraction;
 }
 VECTORIZE_VP(real, fract, real, real)
+
+// Corrects the CPU's estimate by as many terms of (1 - residual)^(-1/2) as the precision needs.
+BUILTIN real rsqrt(real x) {
+  const real estimate = __ls_rsqrt_estimate((float)x);
+  const real residual = mad(-x * estimate, estimate, (real)1);
+  // Zeros, infinities, NaN and whatever lies outside the range of the estimate.
+  if (RARE(!(fabs(residual) < 0x1p-10f))) return 1 / sqrt(x);
+  const real curve = BY_PRECISION(0.375, mad(mad(residual, (real)35 / 128, (real)5 / 16), residual, (real)3 / 8));
+  const real slope = 2 * __ls_estimate_bits() > MANTISSA_BITS + 4 ? 0.5f : mad(residual, curve, (real)0.5f);
+  return mad(estimate * slope, residual, estimate);
+}
+UNARY_VECTORS(rsqrt)
 
 BUILTIN real hypot(real x, real y) {
   real square = mad(x, x, y * y);

@@ -51,8 +51,4 @@ SHARED_HELPER double emulateFma(double a, double b, double c) {
   return result;
 }
 
-BUILTIN double rsqrt(double x) {
-  return 1 / sqrt(x);
-}
-
 #include "builtins/math/functions.h"

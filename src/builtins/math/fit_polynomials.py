@@ -12,6 +12,7 @@ from mpmath import mp, mpf
 
 GRID_POINTS = 200
 REWEIGHTINGS = 25
+FEWEST_TERMS_FOR_TWO_CHAINS = 8
 
 Function = Callable[[mpf], mpf]
 
@@ -213,6 +214,24 @@ def solve(fit: Fit, bits: int) -> tuple[list[mpf], mpf]:
     return rounded, max(errors(rounded))
 
 
+def evaluation(real: str, literals: list[str]) -> list[str]:
+    """Returns the statements that evaluate a polynomial at x.
+
+    A long one runs as two chains in x^2, because one chain of dependent operations leaves the CPU half idle. The last
+    step is always Horner's, which damps the rounding errors of the others.
+    """
+
+    def chain(name: str, variable: str, terms: list[str]) -> list[str]:
+        steps = [f"{name} = mad({name}, {variable}, {term})" for term in reversed(terms[:-1])]
+        return [f"{real} {name} = {terms[-1]}", *steps]
+
+    lowest, *others = literals
+    if len(literals) < FEWEST_TERMS_FOR_TWO_CHAINS:
+        return [*chain("p", "x", others), f"return mad(p, x, {lowest})"]
+    chains = [*chain("odd", "square", others[0::2]), *chain("even", "square", others[1::2])]
+    return [f"const {real} square = x * x", *chains, f"return mad(mad(even, x, odd), x, {lowest})"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("type", choices=["float", "double"])
@@ -226,10 +245,7 @@ def main() -> None:
         literals = [f"{float(c):.8e}f" if single else f"{float(c):.16e}" for c in coefficients]
         print(f"\n// {fit.meaning}; error 2^{float(mp.log(error, 2)):.1f}")
         print(f"HELPER {name} {fit.name}Polynomial({name} x) {{")
-        print(f"  {name} p = {literals.pop()};")
-        for literal in reversed(literals[1:]):
-            print(f"  p = mad(p, x, {literal});")
-        print(f"  return mad(p, x, {literals[0]});\n}}")
+        print("\n".join(f"  {statement};" for statement in evaluation(name, literals)) + "\n}")
 
 
 if __name__ == "__main__":

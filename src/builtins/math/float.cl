@@ -26,14 +26,5 @@ SHARED_HELPER float emulateFma(float a, float b, float c) {
   return fabs(error) > 0 ? as_double(towardZero | 1) : sum;
 }
 
-BUILTIN float rsqrt(float x) {
-  const float estimate = __ls_rsqrt_estimate(x);
-  const float residual = mad(-x * estimate, estimate, 1.0f);
-  // Zeros, infinities, NaN and the subnormals that the estimate took for zero.
-  if (RARE(!(fabs(residual) < 1))) return 1 / sqrt(x);
-  const float slope = __ls_estimate_bits() >= 14 ? 0.5f : mad(residual, 0.375f, 0.5f);
-  return mad(estimate * slope, residual, estimate);
-}
-
 #include "builtins/math/functions.h"
 #include "builtins/math/reduced_accuracy.h"

@@ -100,39 +100,42 @@ HELPER float asinPolynomial(float x) {
 
 // atan(x) = x + x^3 P(x^2); error 2^-25.8
 HELPER float atanPolynomial(float x) {
-  float p = 2.92022387e-03f;
-  p = mad(p, x, -1.63660496e-02f);
-  p = mad(p, x, 4.32087928e-02f);
-  p = mad(p, x, -7.55195245e-02f);
-  p = mad(p, x, 1.06658801e-01f);
-  p = mad(p, x, -1.42110229e-01f);
-  p = mad(p, x, 1.99937686e-01f);
-  return mad(p, x, -3.33331525e-01f);
+  const float square = x * x;
+  float odd = 2.92022387e-03f;
+  odd = mad(odd, square, 4.32087928e-02f);
+  odd = mad(odd, square, 1.06658801e-01f);
+  odd = mad(odd, square, 1.99937686e-01f);
+  float even = -1.63660496e-02f;
+  even = mad(even, square, -7.55195245e-02f);
+  even = mad(even, square, -1.42110229e-01f);
+  return mad(mad(even, x, odd), x, -3.33331525e-01f);
 }
 
 // erfc(x) = (1 + x P(x) / 16)^-16; error 2^-24.2
 HELPER float erfPolynomial(float x) {
-  float p = 5.44211107e-05f;
-  p = mad(p, x, -3.12648073e-04f);
-  p = mad(p, x, 1.28989643e-03f);
-  p = mad(p, x, 4.07604501e-03f);
-  p = mad(p, x, 2.22190423e-03f);
-  p = mad(p, x, 1.48640066e-01f);
-  p = mad(p, x, 6.76405489e-01f);
-  return mad(p, x, 1.12837923e+00f);
+  const float square = x * x;
+  float odd = 5.44211107e-05f;
+  odd = mad(odd, square, 1.28989643e-03f);
+  odd = mad(odd, square, 2.22190423e-03f);
+  odd = mad(odd, square, 6.76405489e-01f);
+  float even = -3.12648073e-04f;
+  even = mad(even, square, 4.07604501e-03f);
+  even = mad(even, square, 1.48640066e-01f);
+  return mad(mad(even, x, odd), x, 1.12837923e+00f);
 }
 
 // erfc(x) e^(x^2) (1 + 2x) = 1 + v P(v - 1/2), with v = x / (x + 4); error 2^-23.7
 HELPER float erfcPolynomial(float x) {
-  float p = 2.25963736e+00f;
-  p = mad(p, x, -5.78935337e+00f);
-  p = mad(p, x, 7.55849600e+00f);
-  p = mad(p, x, -7.98615932e+00f);
-  p = mad(p, x, 7.00296116e+00f);
-  p = mad(p, x, -5.11898851e+00f);
-  p = mad(p, x, 3.10397172e+00f);
-  p = mad(p, x, -1.49046063e+00f);
-  return mad(p, x, 4.65990216e-01f);
+  const float square = x * x;
+  float odd = -5.78935337e+00f;
+  odd = mad(odd, square, -7.98615932e+00f);
+  odd = mad(odd, square, -5.11898851e+00f);
+  odd = mad(odd, square, -1.49046063e+00f);
+  float even = 2.25963736e+00f;
+  even = mad(even, square, 7.55849600e+00f);
+  even = mad(even, square, 7.00296116e+00f);
+  even = mad(even, square, 3.10397172e+00f);
+  return mad(mad(even, x, odd), x, 4.65990216e-01f);
 }
 
 // gamma(x) = x^(x - 1/2) e^-x P(1/x - 1/2); error 2^-25.3
@@ -155,26 +158,28 @@ HELPER float logGammaLargePolynomial(float x) {
 
 // ln gamma(x) = (x - 1) u P(u), with u = (x - 2) / (x + 2); error 2^-24.2
 HELPER float logGammaSmallPolynomial(float x) {
-  float p = -1.21138081e-01f;
-  p = mad(p, x, 2.70270258e-01f);
-  p = mad(p, x, 2.81290561e-02f);
-  p = mad(p, x, 3.66949320e-01f);
-  p = mad(p, x, 3.45949195e-02f);
-  p = mad(p, x, 5.90738773e-01f);
-  p = mad(p, x, 8.60620365e-02f);
-  return mad(p, x, 1.69113731e+00f);
+  const float square = x * x;
+  float odd = -1.21138081e-01f;
+  odd = mad(odd, square, 2.81290561e-02f);
+  odd = mad(odd, square, 3.45949195e-02f);
+  odd = mad(odd, square, 8.60620365e-02f);
+  float even = 2.70270258e-01f;
+  even = mad(even, square, 3.66949320e-01f);
+  even = mad(even, square, 5.90738773e-01f);
+  return mad(mad(even, x, odd), x, 1.69113731e+00f);
 }
 
 // ln(1 + x) = x + x^2 P(x); error 2^-25.0
 HELPER float logPolynomial(float x) {
-  float p = 8.73908773e-02f;
-  p = mad(p, x, -1.43108323e-01f);
-  p = mad(p, x, 1.49176657e-01f);
-  p = mad(p, x, -1.65699199e-01f);
-  p = mad(p, x, 1.99620560e-01f);
-  p = mad(p, x, -2.50017881e-01f);
-  p = mad(p, x, 3.33339512e-01f);
-  return mad(p, x, -4.99999911e-01f);
+  const float square = x * x;
+  float odd = 8.73908773e-02f;
+  odd = mad(odd, square, 1.49176657e-01f);
+  odd = mad(odd, square, 1.99620560e-01f);
+  odd = mad(odd, square, 3.33339512e-01f);
+  float even = -1.43108323e-01f;
+  even = mad(even, square, -1.65699199e-01f);
+  even = mad(even, square, -2.50017881e-01f);
+  return mad(mad(even, x, odd), x, -4.99999911e-01f);
 }
 
 // 2^x = 1 + x P(x); error 2^-18.4

@@ -1,5 +1,5 @@
 // The built-ins that are written once for all precisions. Each file may use the helpers of those before it.
-// The including file supplies basics.h, the polynomials, and the scalar forms of logTail, emulateFma and rsqrt.
+// The including file supplies basics.h, the polynomials, and logTail and emulateFma.
 #pragma once
 
 // clang-format off

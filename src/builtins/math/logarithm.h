@@ -2,7 +2,7 @@
 #pragma once
 
 // Adding -0 is the one addition that the optimizer may drop.
-#define kNothing ((real)-0.0f)
+#define kNothing ((real) - 0.0f)
 
 // The number 2^exponent * (1 + fraction), with 1 + fraction between sqrt(1/2) and sqrt(2).
 // For zero, infinity, NaN and negative numbers, the exponent is the logarithm and the fraction is finite, so the
