@@ -75,6 +75,9 @@ HELPER real flipSign(real x, word sign) {
 HELPER bool hasSignBit(real x) {
   return bitsOf(x) >= kSignBit;
 }
+HELPER bool isPositiveNormal(real x) {
+  return bitsOf(x) - bitsOf(kMinNormal) < bitsOf(kInfinity) - bitsOf(kMinNormal);
+}
 HELPER bool isFiniteNonzero(real x) {
   return fabs(x) < kInfinity && x != 0;
 }

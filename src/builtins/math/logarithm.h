@@ -13,7 +13,7 @@ typedef struct {
 
 HELPER SplitLogarithm splitLogarithm(real x) {
   real offset = 1 / kEpsilon + EXPONENT_BIAS;
-  if (RARE(bitsOf(x) - bitsOf(kMinNormal) >= bitsOf(kInfinity) - bitsOf(kMinNormal))) {
+  if (RARE(!isPositiveNormal(x))) {
     const real unlessPositive = x == 0 ? kInfinity : kNan;
     const real ifPositive = x < 1 ? offset + MANTISSA_BITS : -kInfinity;
     offset = x > 0 ? ifPositive : unlessPositive;

@@ -1,14 +1,41 @@
 // Powers and roots.
 #pragma once
 
-// 2^(y * logarithm)
-HELPER real exp2OfProduct(real y, Pair logarithm) {
-  const real product = y * logarithm.high;
-  const real rounded = within(product, kExponentLimit) + kExponentRounder;
+// The number 2^(y * logarithm) as mantissa * 2^n. Both are garbage if the result is far out of range.
+typedef struct {
+  real mantissa;
+  real rounded;  // n + kExponentRounder
+  real product;  // y * logarithm, roughly
+} SplitPower;
+
+HELPER SplitPower splitPower(real y, Pair logarithm) {
+  const real rounded = mad(y, logarithm.high, kExponentRounder);
   // Without FMA the product is split, and a y next to overflow would not survive that.
   const real factor = __ls_has_fma() ? y : within(y, BY_PRECISION(0x1p100, 0x1p1000));
   const real rest = mad(y, logarithm.low, cancellingMad(factor, logarithm.high, kExponentRounder - rounded));
-  return scaleByRounded(exp2NearZero(fabs(product) > kExponentLimit ? 0 : rest), rounded);
+  return (SplitPower){exp2NearZero(rest), rounded, y * logarithm.high};
+}
+
+HELPER bool isSurelyNormal(SplitPower power) {
+  return fabs(power.product) < EXPONENT_BIAS - 2;
+}
+
+HELPER real joinNormal(SplitPower power) {
+  return fromBits(bitsOf(power.mantissa) + ((bitsOf(power.rounded) - 2 * EXPONENT_BIAS) << MANTISSA_BITS));
+}
+
+HELPER real joinAny(SplitPower power) {
+  const real extreme = power.product > 0 ? kInfinity : 0;
+  const real scaled = scaleByRounded(power.mantissa, power.rounded);
+  return fabs(power.product) > kExponentLimit ? extreme : scaled;
+}
+
+// 2^(y * logarithm)
+HELPER real exp2OfProduct(real y, Pair logarithm) {
+  const SplitPower power = splitPower(y, logarithm);
+  real result = joinNormal(power);
+  if (RARE(!isSurelyNormal(power))) result = joinAny(power);
+  return result;
 }
 
 // |x|^(y * (1 + excess)), for an exponent that a real cannot hold.
@@ -28,25 +55,25 @@ BUILTIN real powr(real x, real y) {
 BINARY_VECTORS(powr)
 
 BUILTIN real pow(real x, real y) {
-  // Programs often write a square this way, with a constant that then removes all the rest.
-  if (y == 2) return x * x;
-  real result = exp2OfProduct(y, extendedLog2(fabs(x)));
-  if (RARE(hasSignBit(x) || result != result)) {
-    if (fabs(moduloTwo(y)) == 1) result = copysign(result, x);
-    if (x < 0 && x > -kInfinity && y != trunc(y)) result = kNan;
-    if (y == 0 || x == 1 || (x == -1 && fabs(y) == kInfinity)) result = 1;
+  const SplitPower power = splitPower(y, extendedLog2(fabs(x)));
+  real result = joinNormal(power);
+  if (RARE(!isSurelyNormal(power) || hasSignBit(x))) {
+    result = flipSign(joinAny(power), fabs(moduloTwo(y)) == 1 ? bitsOf(x) : 0);
+    const bool undefined = x < 0 && x > -kInfinity && y != trunc(y);
+    const bool one = y == 0 || x == 1 || (x == -1 && fabs(y) == kInfinity);
+    result = one ? 1 : undefined ? kNan : result;
   }
-  return result;
+  // Programs often write a square this way, with a constant that then removes all the rest.
+  return y == 2 ? x * x : result;
 }
 BINARY_VECTORS(pow)
 
 BUILTIN real pown(real x, int n) {
-  if (n == 2) return x * x;
   const real y = n;
   // A float cannot hold every int, but it holds the upper 24 bits and the lower 8 apart.
   const real excess = MANTISSA_BITS < 31 ? (((real)(n & -256) - y) + (n & 255)) / y : 0;
   const real result = withSignIfOdd(powerOfMagnitude(x, y, excess), x, n);
-  return n == 0 ? 1 : result;
+  return n == 0 ? 1 : n == 2 ? x * x : result;
 }
 VECTORIZE_VV(real, pown, real, int)
 

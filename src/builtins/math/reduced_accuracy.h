@@ -56,7 +56,7 @@ UNARY_AS(native_log10, quickLog2(x) * (float)(M_LN2 / M_LN10))
 BINARY_AS(native_powr, quickExp2(y* quickLog2(x)))
 UNARY_AS(native_sin, quickSin(x))
 UNARY_AS(native_cos, quickCos(x))
-UNARY_AS(native_tan, quickSin(x) / quickCos(x))
+UNARY_AS(native_tan, tan(x))
 UNARY_AS(native_rsqrt, quickRsqrt(x))
 // These are single instructions, and programs count on quotients such as 6 / 3 being exact.
 UNARY_AS(native_sqrt, sqrt(x))

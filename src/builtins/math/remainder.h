@@ -24,7 +24,7 @@ HELPER Division divideOnce(real x, real y) {
 
 // Takes multiples of y * 2^kQuotientBitsKept from x until one more step finishes the division.
 SHARED_HELPER real shortenDividend(real x, real y) {
-  const word mantissa = bitsOf(normalized(y).mantissa) & kMantissaMask;
+  const word mantissa = bitsOf(y < kMinNormal ? y * (1 / kEpsilon) : y) & kMantissaMask;
   // Subnormals are small integers in effect, and one step divides them exactly.
   const real goal = atLeast(y * largestStepQuotient(), kMinNormal);
   while (x >= goal) {

@@ -7,34 +7,45 @@ typedef struct {
   int exponent;
 } Normalized;
 
-HELPER Normalized normalized(real x) {
-  const bool subnormal = fabs(x) < kMinNormal;
-  const word bits = bitsOf(subnormal ? x * (1 / kEpsilon) : x);
-  const int bias = subnormal ? EXPONENT_BIAS + MANTISSA_BITS : EXPONENT_BIAS;
-  return (Normalized){fromBits((bits & (kSignBit | kMantissaMask)) | bitsOf(1)),
-                      (int)((bits & ~kSignBit) >> MANTISSA_BITS) - bias};
+HELPER Normalized splitNormal(real x) {
+  return (Normalized){fromBits((bitsOf(x) & (kSignBit | kMantissaMask)) | bitsOf(1)),
+                      (int)(bitsOf(fabs(x)) >> MANTISSA_BITS) - EXPONENT_BIAS};
+}
+
+HELPER Normalized splitSubnormal(real x) {
+  const Normalized scaled = splitNormal(x * (1 / kEpsilon));
+  return (Normalized){scaled.mantissa, scaled.exponent - MANTISSA_BITS};
 }
 
 BUILTIN real frexp(real x, private int* exponent) {
-  const Normalized parts = normalized(x);
-  const bool ordinary = isFiniteNonzero(x);
-  *exponent = ordinary ? parts.exponent + 1 : 0;
-  return ordinary ? 0.5f * parts.mantissa : x;
+  Normalized parts = splitNormal(x);
+  if (RARE(!isPositiveNormal(fabs(x)))) {
+    const Normalized subnormal = splitSubnormal(x);
+    parts = (Normalized){isFiniteNonzero(x) ? subnormal.mantissa : x, isFiniteNonzero(x) ? subnormal.exponent : -1};
+  }
+  *exponent = parts.exponent + 1;
+  return 0.5f * parts.mantissa;
 }
 VECTORIZE_VP(real, frexp, real, int)
 
 BUILTIN int ilogb(real x) {
   _Static_assert(FP_ILOGBNAN == INT_MAX, "NaN and the infinities share one case");
-  const int exponent = normalized(x).exponent;
-  const int special = x == 0 ? FP_ILOGB0 : INT_MAX;
-  return isFiniteNonzero(x) ? exponent : special;
+  int exponent = splitNormal(x).exponent;
+  if (RARE(!isPositiveNormal(fabs(x)))) {
+    const int special = x == 0 ? FP_ILOGB0 : INT_MAX;
+    exponent = isFiniteNonzero(x) ? splitSubnormal(x).exponent : special;
+  }
+  return exponent;
 }
 VECTORIZE_V(int, ilogb, real)
 
 BUILTIN real logb(real x) {
-  const real exponent = normalized(x).exponent;
-  const real special = x == 0 ? -kInfinity : fabs(x);
-  return isFiniteNonzero(x) ? exponent : special;
+  real exponent = splitNormal(x).exponent;
+  if (RARE(!isPositiveNormal(fabs(x)))) {
+    const real special = x == 0 ? -kInfinity : fabs(x);
+    exponent = isFiniteNonzero(x) ? splitSubnormal(x).exponent : special;
+  }
+  return exponent;
 }
 UNARY_VECTORS(logb)
 

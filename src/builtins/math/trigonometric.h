@@ -50,26 +50,22 @@ BUILTIN real tan(real x) {
 }
 UNARY_VECTORS(tan)
 
-HELPER real timesPi(real x) {
-  return mad(x, kPi, x * kPiLow);
-}
-
 BUILTIN real sinpi(real x) {
   const real halfTurns = moduloTwo(x);
   const real folded = atMost(fabs(halfTurns), 1 - fabs(halfTurns));
-  return copysign(sinToQuarterTurn(timesPi(folded)), folded == 0 ? x : halfTurns);
+  return copysign(sinToQuarterTurn(kPi * folded), folded == 0 ? x : halfTurns);
 }
 UNARY_VECTORS(sinpi)
 
 BUILTIN real cospi(real x) {
-  return sinToQuarterTurn(timesPi(0.5f - fabs(moduloTwo(x))));
+  return sinToQuarterTurn(kPi * (0.5f - fabs(moduloTwo(x))));
 }
 UNARY_VECTORS(cospi)
 
 BUILTIN real tanpi(real x) {
   const real rest = x - rint(x);
   const bool steep = fabs(rest) > 0.25f;
-  const real magnitude = tanNearZero(timesPi(steep ? 0.5f - fabs(rest) : fabs(rest)), steep);
+  const real magnitude = tanNearZero(kPi * (steep ? 0.5f - fabs(rest) : fabs(rest)), steep);
   const real signOfZero = moduloTwo(x) == 0 ? x : -x;
   return copysign(magnitude, rest == 0 ? signOfZero : rest);
 }
