@@ -32,8 +32,8 @@ class IndexIsolator {
     if (!hidesExtension(index, 0) || !small || !standsAlone) return marked(index, small, 0);
     Value*& extended = extended_[index];
     if (extended == nullptr) {
-      IRBuilder<> builder = after(index);
-      extended = mark(builder.CreateSExt(narrowed(index), index->getType()), true);
+      Value* low = narrowed(index);
+      extended = mark(after(isa<Constant>(low) ? index : low).CreateSExt(low, index->getType()), true);
     }
     return extended;
   }

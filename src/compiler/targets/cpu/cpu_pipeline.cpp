@@ -202,6 +202,7 @@ class Pipeline {
     instructionSet_.lowerVectorPrimitives(module_);
     passes_.run(entry, kTidyGangs);
     if (tuned_) passes_.run(entry, kOptimizeGangs);
+    instructionSet_.avoidBackEndFaults(entry);
     passes_.removeUnused(module_);
   }
 

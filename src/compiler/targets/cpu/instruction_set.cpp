@@ -1,6 +1,7 @@
 #include "compiler/targets/cpu/instruction_set.hpp"
 
 #include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsX86.h>
@@ -121,6 +122,28 @@ void InstructionSet::lowerVectorPrimitives(Module& module) const {
     for (User* user : make_early_inc_range(primitive.users())) {
       user->replaceAllUsesWith(lower(name, *cast<CallInst>(user)));
       cast<CallInst>(user)->eraseFromParent();
+    }
+  }
+}
+
+// LLVM 22 folds a load that zeroes its inactive lanes into any instruction with the same mask, even a shuffle, which
+// faults on those lanes. It leaves alone a load that merges into a register.
+void InstructionSet::avoidBackEndFaults(Function& function) const {
+  if (level_ != Level::Avx512) return;
+  for (Instruction& instruction : instructions(function)) {
+    auto* load = dyn_cast<IntrinsicInst>(&instruction);
+    if (load == nullptr || load->getIntrinsicID() != Intrinsic::masked_load) continue;
+    Use& inactiveLanes = load->getArgOperandUse(2);
+    auto* type = cast<FixedVectorType>(load->getType());
+    if (isa<UndefValue>(inactiveLanes)) {
+      inactiveLanes.set(Constant::getAllOnesValue(type));
+    } else if (isa<ConstantAggregateZero>(inactiveLanes)) {
+      IRBuilder<> builder(load);
+      auto* identity =
+          InlineAsm::get(FunctionType::get(builder.getInt64Ty(), {builder.getInt64Ty()}, false), "", "=r,0", false);
+      Value* zero = builder.CreateTrunc(builder.CreateCall(identity, builder.getInt64(0)),
+                                        builder.getIntNTy(type->getScalarSizeInBits()));
+      inactiveLanes.set(builder.CreateBitCast(builder.CreateVectorSplat(type->getNumElements(), zero), type));
     }
   }
 }

@@ -24,6 +24,9 @@ class InstructionSet {
   /// Lowers the estimates and permutations, at every width. A scalar estimate has the same bits as a vector's.
   void lowerVectorPrimitives(llvm::Module& module) const;
 
+  /// The last step before code generation.
+  void avoidBackEndFaults(llvm::Function& function) const;
+
  private:
   enum class Level : unsigned char { Portable, Sse, Avx2, Avx512 };
 
