@@ -39,8 +39,9 @@ class ExtensionChecker final : public clang::PPCallbacks {
                              clang::SourceLocation /*stateLocation*/, unsigned state) override {
     constexpr unsigned kEnable = 1;
     if (state != kEnable || llvm::is_contained(dialect_.extensions, name->getName())) return;
-    // -Werror does not reach a diagnostic of our own.
-    const bool isError = diagnostics_.getWarningsAsErrors() && !diagnostics_.getIgnoreAllWarnings();
+    if (diagnostics_.getIgnoreAllWarnings()) return;
+    // Neither -w nor -Werror reaches a diagnostic of our own.
+    const bool isError = diagnostics_.getWarningsAsErrors();
     const auto level = isError ? clang::DiagnosticsEngine::Error : clang::DiagnosticsEngine::Warning;
     diagnostics_.Report(location, diagnostics_.getCustomDiagID(level, "the device does not have extension %0")) << name;
   }
