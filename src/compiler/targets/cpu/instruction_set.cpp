@@ -126,25 +126,22 @@ void InstructionSet::lowerVectorPrimitives(Module& module) const {
   }
 }
 
-// LLVM 22 folds a load that zeroes its inactive lanes into any instruction with the same mask, even a shuffle, which
-// faults on those lanes. It leaves alone a load that merges into a register.
+// LLVM 22 folds a masked load into any instruction with the same mask, even a shuffle, which reads all lanes and faults
+// on the inactive ones. So each load gets a copy of its mask that LLVM cannot see through.
 void InstructionSet::avoidBackEndFaults(Function& function) const {
+  constexpr unsigned kNarrowestMaskRegister = 8;
   if (level_ != Level::Avx512) return;
   for (Instruction& instruction : instructions(function)) {
     auto* load = dyn_cast<IntrinsicInst>(&instruction);
     if (load == nullptr || load->getIntrinsicID() != Intrinsic::masked_load) continue;
-    Use& inactiveLanes = load->getArgOperandUse(2);
-    auto* type = cast<FixedVectorType>(load->getType());
-    if (isa<UndefValue>(inactiveLanes)) {
-      inactiveLanes.set(Constant::getAllOnesValue(type));
-    } else if (isa<ConstantAggregateZero>(inactiveLanes)) {
-      IRBuilder<> builder(load);
-      auto* identity =
-          InlineAsm::get(FunctionType::get(builder.getInt64Ty(), {builder.getInt64Ty()}, false), "", "=r,0", false);
-      Value* zero = builder.CreateTrunc(builder.CreateCall(identity, builder.getInt64(0)),
-                                        builder.getIntNTy(type->getScalarSizeInBits()));
-      inactiveLanes.set(builder.CreateBitCast(builder.CreateVectorSplat(type->getNumElements(), zero), type));
-    }
+    IRBuilder<> builder(load);
+    const unsigned lanes = cast<FixedVectorType>(load->getType())->getNumElements();
+    Value* mask =
+        sliceVector(builder, load->getArgOperand(1), 0, std::max(std::bit_ceil(lanes), kNarrowestMaskRegister));
+    auto* copy = InlineAsm::get(FunctionType::get(mask->getType(), {mask->getType()}, false), "", "=^Yk,0", false);
+    CallInst* call = builder.CreateCall(copy, mask);
+    call->setDoesNotAccessMemory();
+    load->setArgOperand(1, sliceVector(builder, call, 0, lanes));
   }
 }
 
