@@ -19,7 +19,7 @@ enum class Urgency : uint8_t {
 /// False if the build is dropped, as it also is when no thread can be started.
 bool buildInBackground(BackgroundBuild build, Urgency urgency);
 
-/// While this holds, kernels share the cores with a compiler and their timings say little.
+/// Whether any build is running or waiting.
 bool isBuildingInBackground();
 
 }  // namespace lockstep

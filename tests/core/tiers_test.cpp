@@ -82,8 +82,11 @@ class TiersTest : public testing::Test {
     const VariantFamily::Turn turn = family->begin(next);
     VariantSpec spec = static_cast<const FakeVariant*>(turn.variant)->spec;
     EXPECT_TRUE(spec.assumptions.holdFor(next));
-    seconds *= source->candidateSlowness[spec.candidate];
-    family->end(turn, next, {seconds, seconds});
+    VariantFamily::Timing timing{.busy = seconds * source->candidateSlowness[spec.candidate]};
+    for (size_t rival = 0; rival < turn.rivals.size(); ++rival) {
+      timing.rivalSeconds.push_back(seconds * source->candidateSlowness[rival] / turn.rivals.size());
+    }
+    family->end(turn, next, timing);
     finishBuilds();
     return spec;
   }
@@ -198,22 +201,35 @@ TEST_F(TiersTest, OneInterruptDoesNotEndAStreakOfTinyLaunches) {
   EXPECT_FALSE(family->isTiny(launchOf(5, 0)));
 }
 
-TEST(CandidateRaceTest, IgnoresInterruptionsAndUnlikeLaunches) {
+/// The winner of a race of two on launches that are not divided. `seconds` takes the launch's number and a candidate.
+uint32_t winnerOnWholeLaunches(double (*seconds)(int, uint32_t)) {
   CandidateRace race(2);
-  for (int i = 0; !race.winner(); ++i) {
-    ASSERT_LT(i, 1000);
-    const uint32_t candidate = race.enter(100).value();
-    const double interruption = candidate == 1 && i % 2 == 0 ? 1 : 0;
-    EXPECT_EQ(race.enter(5), std::nullopt);
-    race.record(candidate, 100, (candidate == 1 ? 1e-4 : 1.2e-4) + interruption);
+  for (int launch = 0; !race.winner(); ++launch) {
+    std::array<double, 2> times{};
+    const uint32_t candidate = race.deal();
+    times[candidate] = seconds(launch, candidate);
+    race.record(times);
   }
-  EXPECT_EQ(race.winner(), 1U);
+  return *race.winner();
 }
 
-TEST(CandidateRaceTest, EndsIfNoTwoLaunchesAreAlike) {
-  CandidateRace race(2);
-  for (uint64_t items = 1; items < 1000; ++items) race.enter(items);
-  EXPECT_EQ(race.winner(), 0U);
+TEST(CandidateRaceTest, CostlyLaunchesDecideEvenIfTheyComeInACycle) {
+  const auto seconds = [](int launch, uint32_t candidate) {
+    if (launch % 2 == 0) return candidate == 0 ? 1e-6 : 5e-6;
+    return candidate == 0 ? 2e-4 : 1e-4;
+  };
+  EXPECT_EQ(winnerOnWholeLaunches(seconds), 1U);
+}
+
+TEST(CandidateRaceTest, ColdStartDoesNotCount) {
+  const auto seconds = [](int launch, uint32_t candidate) {
+    return candidate == 0 ? 1e-6 : launch < 2 ? 1e-3 : 0.8e-6;
+  };
+  EXPECT_EQ(winnerOnWholeLaunches(seconds), 1U);
+}
+
+TEST(CandidateRaceTest, FirstCandidateKeepsANearTie) {
+  EXPECT_EQ(winnerOnWholeLaunches([](int, uint32_t candidate) { return candidate == 0 ? 1e-3 : 0.99e-3; }), 0U);
 }
 
 }  // namespace

@@ -1,55 +1,46 @@
 #include "core/tiers/candidate_race.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 namespace lockstep {
 namespace {
 
-constexpr uint32_t kLeastLaunches = 2;
-constexpr uint32_t kMostLaunches = 32;
-constexpr double kEnoughSeconds = 0.02;
-/// A candidate this far behind is not timed further: each of its launches costs the application time.
-constexpr double kHopelessRatio = 1.5;
+/// A race needs both: launches to cover an application's cycle, and time to drown interrupts.
+constexpr uint64_t kLeastRounds = 8;
+constexpr double kLeastSecondsEach = 0.01;
+/// Either of these ends it, since the slower candidates cost the application time.
+constexpr uint64_t kMostRounds = 1000;
+constexpr double kMostSecondsEach = 0.05;
+/// A candidate's first run faults its code in. That matters only beside times shorter than this.
+constexpr double kColdStartSeconds = 2e-3;
 /// Candidate 0 is the cost model's choice, and loses only to a clear gain.
 constexpr double kClearGain = 0.97;
-constexpr uint32_t kMostUnlikeLaunches = 64;
-constexpr uint32_t kMostRestarts = 4;
 
 }  // namespace
 
-std::optional<uint32_t> CandidateRace::enter(uint64_t items) {
-  if (items_ != 0 && items != items_) {
-    if (++unlikeInARow_ < kMostUnlikeLaunches) return std::nullopt;
-    if (++restarts_ > kMostRestarts) winner_ = 0;
-    std::ranges::fill(runners_, Runner{});
+uint32_t CandidateRace::deal() {
+  if (dealt_ % totals_.size() == 0) opener_ = openers_() % totals_.size();
+  return (opener_ + dealt_++) % totals_.size();
+}
+
+void CandidateRace::record(std::span<const double> seconds) {
+  if (winner_) return;
+  std::ranges::transform(totals_, seconds, totals_.begin(), std::plus());
+  if (++recorded_ % totals_.size() != 0) return;
+
+  const uint64_t rounds = recorded_ / totals_.size();
+  const auto fastest = std::ranges::min_element(totals_);
+  if (rounds == 1 && *fastest < kColdStartSeconds) {
+    std::ranges::fill(totals_, 0);
+  } else if (hasSeenEnough(rounds)) {
+    winner_ = *fastest < kClearGain * totals_[0] ? fastest - totals_.begin() : 0;
   }
-  if (winner_) return std::nullopt;
-  items_ = items;
-  unlikeInARow_ = 0;
-  auto candidate = static_cast<uint32_t>(turns_() % runners_.size());
-  while (!needsMoreLaunches(runners_[candidate])) candidate = (candidate + 1) % runners_.size();
-  return candidate;
 }
 
-void CandidateRace::record(uint32_t candidate, uint64_t items, double seconds) {
-  if (winner_ || items != items_) return;
-  Runner& runner = runners_[candidate];
-  runner.best = std::min(runner.best, seconds);
-  ++runner.launches;
-  if (std::ranges::any_of(runners_, [&](const Runner& each) { return needsMoreLaunches(each); })) return;
-  winner_ = runners_[leader()].best < kClearGain * runners_[0].best ? leader() : 0;
-}
-
-uint32_t CandidateRace::leader() const {
-  return std::ranges::min_element(runners_, {}, &Runner::best) - runners_.begin();
-}
-
-bool CandidateRace::needsMoreLaunches(const Runner& runner) const {
-  if (runner.launches < kLeastLaunches) return true;
-  if (runner.launches >= kMostLaunches) return false;
-  const bool hopeless = runner.best > kHopelessRatio * runners_[leader()].best;
-  // Judged by the best time, since one launch that was interrupted would use up the whole allowance.
-  return runner.best * runner.launches < (hopeless ? kEnoughSeconds / 4 : kEnoughSeconds);
+bool CandidateRace::hasSeenEnough(uint64_t rounds) const {
+  const double mean = std::reduce(totals_.begin(), totals_.end()) / static_cast<double>(totals_.size());
+  return (rounds >= kLeastRounds && mean >= kLeastSecondsEach) || rounds >= kMostRounds || mean >= kMostSecondsEach;
 }
 
 }  // namespace lockstep

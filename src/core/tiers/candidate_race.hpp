@@ -1,42 +1,38 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <random>
+#include <span>
 #include <vector>
 
 namespace lockstep {
 
-/// Finds the fastest of some equivalent variants, by giving each a share of the real launches.
-/// Noise only ever adds time, so it compares each candidate's best launch, among launches of one size.
+/// Finds the fastest of some equivalent variants by dealing out the parts of real launches among them, in turn.
+/// Each gets a like share of cheap and costly launches, so their total times can be compared. Over a round, which has
+/// as many launches as there are candidates, each also gets every part of the range once.
 class CandidateRace {
  public:
-  explicit CandidateRace(uint32_t candidateCount) : runners_(candidateCount) {}
+  explicit CandidateRace(uint32_t candidateCount) : totals_(candidateCount) {}
 
-  /// The candidate to time on a launch of `items` work-items; nothing if that is unlike the launches timed so far.
-  std::optional<uint32_t> enter(uint64_t items);
-  void record(uint32_t candidate, uint64_t items, double seconds);
+  /// The candidate that gets the first part of the next launch.
+  uint32_t deal();
+  /// `seconds` has each candidate's time in one launch, by a clock that stands while its thread is not running.
+  void record(std::span<const double> seconds);
 
   std::optional<uint32_t> winner() const { return winner_; }
-  double bestSeconds(uint32_t candidate) const { return runners_[candidate].best; }
+  double totalSeconds(uint32_t candidate) const { return totals_[candidate]; }
 
  private:
-  struct Runner {
-    double best = std::numeric_limits<double>::infinity();
-    uint32_t launches = 0;
-  };
+  bool hasSeenEnough(uint64_t rounds) const;
 
-  uint32_t leader() const;
-  bool needsMoreLaunches(const Runner& runner) const;
-
-  std::vector<Runner> runners_;
+  std::vector<double> totals_;
   std::optional<uint32_t> winner_;
-  uint64_t items_ = 0;  ///< of the launches that are timed
-  uint32_t unlikeInARow_ = 0;
-  uint32_t restarts_ = 0;
-  /// Taking strict turns could fall in step with a cycle of cheap and costly launches.
-  std::minstd_rand turns_;
+  uint64_t dealt_ = 0;
+  uint64_t recorded_ = 0;
+  uint32_t opener_ = 0;
+  /// Picks who opens each round; a fixed order could fall in step with a cycle of cheap and costly launches.
+  std::minstd_rand openers_;
 };
 
 }  // namespace lockstep

@@ -62,10 +62,11 @@ VariantFamily::Turn VariantFamily::begin(const Launch& launch) {
     turn.mayBeOvertaken = tunes_;
     return turn;
   }
-  if (chosen->stage == Stage::Racing && !isBuildingInBackground()) {
-    turn.timedCandidate = chosen->race->enter(launch.itemCount());
+  if (chosen->stage == Stage::Racing) {
+    turn.rivals = chosen->candidates;
+    turn.firstRival = chosen->race->deal();
   }
-  turn.variant = turn.timedCandidate ? chosen->candidates[*turn.timedCandidate].get() : chosen->best;
+  turn.variant = chosen->best;
   return turn;
 }
 
@@ -81,8 +82,8 @@ void VariantFamily::end(const Turn& turn, const Launch& launch, const Timing& ti
   forecast_.record(launch, timing.busy);
   if (!tunes_) return;
   Specialization* served = turn.specialization;
-  if (served != nullptr && served->stage == Stage::Racing) {
-    if (turn.timedCandidate) served->race->record(*turn.timedCandidate, launch.itemCount(), timing.elapsed);
+  if (!timing.rivalSeconds.empty() && served->stage == Stage::Racing) {
+    served->race->record(timing.rivalSeconds);
     if (served->race->winner()) settle(*served);
   }
   charge(served, launch, timing.busy - timing.reported + kSecondsCreditedPerLaunch);
@@ -186,7 +187,8 @@ void VariantFamily::settle(Specialization& specialization) {
 
   std::string times = "wins among";
   for (uint32_t candidate = 0; candidate < specialization.candidates.size(); ++candidate) {
-    times += " #" + std::to_string(candidate) + " (" + formatSeconds(specialization.race->bestSeconds(candidate)) + ')';
+    times +=
+        " #" + std::to_string(candidate) + " (" + formatSeconds(specialization.race->totalSeconds(candidate)) + ')';
   }
   logVariant(source_->kernel(), {Tier::Tuned, note.candidate, note.assumptions}, times);
 }

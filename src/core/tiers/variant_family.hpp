@@ -27,13 +27,15 @@ class VariantFamily : public std::enable_shared_from_this<VariantFamily> {
     double expectedSeconds = 0;   ///< on one thread; may be DurationForecast::kUnknown
     bool mayBeOvertaken = false;  ///< if so, a long launch should call checkIn()
     Specialization* specialization = nullptr;
-    std::optional<uint32_t> timedCandidate;
+    /// If there are any, the launch's parts should go to them in turn, in place of `variant`.
+    std::span<const std::unique_ptr<Variant>> rivals;
+    uint32_t firstRival = 0;
   };
 
   struct Timing {
-    double elapsed = 0;
-    double busy = 0;      ///< summed over the threads
-    double reported = 0;  ///< the part of `busy` that checkIn() has heard of
+    double busy = 0;                   ///< summed over the threads
+    double reported = 0;               ///< the part of `busy` that checkIn() has heard of
+    std::vector<double> rivalSeconds;  ///< empty unless the turn's rivals ran
   };
 
   /// If `tunes` is false, `general` runs all launches.
