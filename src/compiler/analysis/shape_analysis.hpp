@@ -15,6 +15,7 @@ struct Assumption {
   enum class Kind : uint8_t {
     SameOutcome,   ///< a comparison comes out the same for all items
     Picks,         ///< a minimum, maximum or select gives its operand number `operand`
+    NotBelow,      ///< a saturating difference, or an absolute value, is just the difference or the value
     SameQuotient,  ///< the items lie between the same two multiples of a divisor, shift or mask
     LowBitsKept,   ///< an `and` with a run-time value leaves the bits that tell the items apart
     NoWrap,        ///< an extension's operand does not wrap between items

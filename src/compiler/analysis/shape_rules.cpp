@@ -239,6 +239,11 @@ std::optional<LikelyShape> likelyShape(const Instruction& instruction, const Sha
     if (!picked || (isSelect && shapes.dependence(instruction.getOperand(0)) != 0)) return std::nullopt;
     return LikelyShape{operandShape(*picked), {Kind::Picks, *picked}};
   }
+  if (const auto* call = dyn_cast<IntrinsicInst>(&instruction)) {
+    const bool isDifference = is_contained({Intrinsic::usub_sat, Intrinsic::abs}, call->getIntrinsicID());
+    if (!isDifference || affineOperand(instruction, 0, shapes) != 0U) return std::nullopt;
+    return LikelyShape{operandShape(0).withUnknownBase(), {Kind::NotBelow}};
+  }
   if (!isa<BinaryOperator>(instruction)) return std::nullopt;
   const std::optional<unsigned> side = affineOperand(instruction, 0, shapes);
   if (!side) return std::nullopt;

@@ -20,6 +20,7 @@ namespace {
 
 // In instructions after unrolling.
 constexpr unsigned kSmallLoop = 640;
+constexpr unsigned kSmallTree = 320;
 constexpr unsigned kLoopOverArray = 6000;
 constexpr unsigned kUnrolledRowWalk = 640;
 constexpr unsigned kFunctionBudget = 12000;
@@ -77,6 +78,19 @@ bool indexesPrivateArray(const Loop& loop) {
   });
 }
 
+bool gainsFromUnrolling(const Loop& loop, uint64_t unrolledSize) {
+  const bool isSmall = loop.isInnermost() && unrolledSize <= kSmallLoop;
+  if (!contains(loop, [](Instruction& instruction) { return isCallTo(instruction, kBarrierPrimitive); })) {
+    return isSmall || indexesPrivateArray(loop);
+  }
+  // Each copy of a barrier makes another region. That pays in a tree: its strides and guards become constants.
+  const auto isGeometric = [&](const PHINode& phi) {
+    const auto* next = dyn_cast<BinaryOperator>(phi.getIncomingValueForBlock(loop.getLoopLatch()));
+    return next != nullptr && (next->isShift() || next->isIntDivRem()) && next->getOperand(0) == &phi;
+  };
+  return isSmall && unrolledSize <= kSmallTree && loop.isOutermost() && any_of(loop.getHeader()->phis(), isGeometric);
+}
+
 bool hasEffectOnOthers(Instruction& instruction) {
   return isa<CallInst>(instruction) && cast<CallInst>(instruction).isConvergent() && instruction.mayHaveSideEffects();
 }
@@ -104,10 +118,7 @@ bool unrollShortLoops(Function& item, LlvmPasses& passes) {
     const uint64_t trips = unroller.evolution().getSmallConstantTripCount(loop);
     const uint64_t unrolled = trips * sizeOf(*loop);
     if (trips == 0 || unrolled > kLoopOverArray || (trips > 1 && size + unrolled > kFunctionBudget)) continue;
-    const bool hasBarrier =
-        contains(*loop, [](Instruction& instruction) { return isCallTo(instruction, kBarrierPrimitive); });
-    const bool isSmall = loop->isInnermost() && unrolled <= kSmallLoop;
-    if (trips > 1 && (hasBarrier || !(isSmall || indexesPrivateArray(*loop)))) continue;
+    if (trips > 1 && !gainsFromUnrolling(*loop, unrolled)) continue;
     size += unrolled;
     changed |= unroller.unroll(*loop, trips, false);
   }

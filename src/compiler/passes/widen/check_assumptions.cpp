@@ -84,6 +84,12 @@ class Checker {
                                                     : lessOrEqual(bound, picked.lowest, extreme->isSigned()));
   }
 
+  void checkNotBelow(IntrinsicInst& call) {
+    const bool isAbsolute = call.getIntrinsicID() == Intrinsic::abs;
+    Value* least = isAbsolute ? Constant::getNullValue(call.getType()) : atFirstItem(call.getArgOperand(1));
+    require(lessOrEqual(least, rangeOf(call.getArgOperand(0), isAbsolute).lowest, isAbsolute));
+  }
+
   void checkQuotient(Instruction& instruction) {
     const Range range = rangeOf(instruction.getOperand(0), true);
     const std::optional<uint64_t> constant = constantDivisor(instruction);
@@ -110,6 +116,7 @@ class Checker {
     switch (assumption.kind) {
       case Assumption::Kind::SameOutcome: return checkComparison(cast<ICmpInst>(instruction));
       case Assumption::Kind::Picks: return checkPick(instruction, assumption.operand);
+      case Assumption::Kind::NotBelow: return checkNotBelow(cast<IntrinsicInst>(instruction));
       case Assumption::Kind::SameQuotient: return checkQuotient(instruction);
       case Assumption::Kind::LowBitsKept: return checkLowBits(instruction, assumption.operand);
       case Assumption::Kind::NoWrap: rangeOf(instruction.getOperand(0), isa<SExtInst>(instruction));

@@ -109,8 +109,11 @@ class Pipeline {
   /// Code that is written in wide vectors can keep them, with one item to a vector. Timing tells which way is faster.
   void chooseLanes() {
     const bool hasSubGroups = tiling_ == Tiling::FlatGroups;
-    handVectorized_ = optimize_ && !hasSubGroups && isHandVectorized(item(), instructionSet_.vectors().registerBytes);
-    const bool keepsVectors = handVectorized_ && spec_.candidate != 1;
+    const bool handVectorized =
+        optimize_ && !hasSubGroups && isHandVectorized(item(), instructionSet_.vectors().registerBytes);
+    constexpr unsigned kLargestToSplit = 400;
+    splittingIsRival_ = tuned_ && handVectorized && item().getInstructionCount() <= kLargestToSplit;
+    const bool keepsVectors = handVectorized && !(splittingIsRival_ && spec_.candidate == 1);
     lanes_ = !optimize_ || keepsVectors ? 1 : instructionSet_.vectors().lanes();
     if (spec_.forcedGang.lanes != 0) lanes_ = spec_.forcedGang.lanes;
     if (hasSubGroups) lanes_ = kCpuSubGroupSize;
@@ -157,14 +160,14 @@ class Pipeline {
   [[nodiscard]] bool hasBarriers() const { return regions_.list.size() > 1; }
 
   [[nodiscard]] PlanRequest planRequest() const {
-    const unsigned alternative = handVectorized_ && spec_.candidate > 0 ? spec_.candidate - 1 : spec_.candidate;
+    const unsigned alternative = splittingIsRival_ && spec_.candidate > 0 ? spec_.candidate - 1 : spec_.candidate;
     return {tiling_, known_, instructionSet_.vectors(), lanes_, tuned_, spec_.forcedGang, alternative};
   }
 
   [[nodiscard]] CpuVariantTraits traitsOf(const RegionPlans& plans) const {
     CpuVariantTraits traits{
         .tilesFreely = tiling_ == Tiling::Free, .arenaFixedBytes = item_.staticLocalBytes, .plan = plans.description};
-    traits.candidateCount = plans.alternativeCount + (tuned_ && handVectorized_ ? 1 : 0);
+    traits.candidateCount = plans.alternativeCount + (splittingIsRival_ ? 1 : 0);
     const RegionCode& first = plans.code.front();
     const Gang gang = first.whole.function != nullptr ? first.whole.gang : first.fallback.gang;
     if (traits.tilesFreely) traits.grain = {gang.columns, gang.rows, 1};
@@ -217,7 +220,7 @@ class Pipeline {
 
   ItemFunction item_;
   Tiling tiling_ = Tiling::Free;
-  bool handVectorized_ = false;
+  bool splittingIsRival_ = false;
   unsigned lanes_ = 1;
   ItemMemory memory_;
   Regions regions_;

@@ -12,8 +12,10 @@ using namespace llvm;
 
 namespace {
 
-/// Of vector instructions in a kernel's whole gangs. They compile in about a tenth of a second.
-constexpr unsigned kInstructionBudget = 2400;
+/// Of vector instructions in a kernel's whole gangs. The least compile in about a tenth of a second.
+constexpr unsigned kLeastBudget = 2400;
+constexpr unsigned kMostBudget = 12000;
+constexpr unsigned kBudgetPerInstruction = 4;
 
 GangField fieldOf(const PlanRequest& request) {
   const bool isFree = request.tiling == Tiling::Free;
@@ -24,6 +26,15 @@ GangField fieldOf(const PlanRequest& request) {
   // The threads need several gangs each to share out the work.
   constexpr uint64_t kFewestGangs = 8;
   if (isFree && items != 0) field.mostItems = std::min<uint64_t>(field.mostItems, items / kFewestGangs);
+  return field;
+}
+
+/// A constant guard leaves only so many items to cover.
+GangField withinGuard(GangField field, Function& region) {
+  const std::optional<GuardBound> guard = findGuardBound(region);
+  const auto* bound = guard ? dyn_cast<ConstantInt>(guard->bound) : nullptr;
+  if (bound == nullptr || bound->isNegative()) return field;
+  field.size[0] = std::min(field.size[0], std::max<uint64_t>(bound->getZExtValue() + (guard->inclusive ? 1 : 0), 1));
   return field;
 }
 
@@ -93,15 +104,14 @@ std::vector<std::vector<Gang>> alternativesFor(const Regions& regions, const Pla
 
   unsigned instructions = 0;
   for (const Region& region : regions.list) instructions += region.function->getInstructionCount();
+  const uint64_t budget = std::clamp(kBudgetPerInstruction * instructions, kLeastBudget, kMostBudget);
   std::vector<Gang> best;
   std::vector<Gang> scalar;
   std::vector<GangChoice> choices;
   for (const Region& region : regions.list) {
-    const unsigned share =
-        std::max<size_t>(uint64_t{kInstructionBudget} * region.function->getInstructionCount() / instructions,
-                         kInstructionBudget / count);
-    const GangChoice& choice =
-        choices.emplace_back(chooseGang(*region.function, field, request.machine, share, passes.freshAnalyses()));
+    const uint64_t share = std::max(budget * region.function->getInstructionCount() / instructions, budget / count);
+    const GangChoice& choice = choices.emplace_back(chooseGang(*region.function, withinGuard(field, *region.function),
+                                                               request.machine, share, passes.freshAnalyses()));
     best.push_back(choice.best);
     scalar.push_back(choice.scalarMayWin && request.tiling != Tiling::FlatGroups ? Gang{} : choice.best);
   }
