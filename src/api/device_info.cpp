@@ -30,8 +30,7 @@ constexpr std::array<cl_name_version, 4> kLanguageVersions{{
 void describeAbsentFeatures(cl_device_info name, InfoWriter out) {
   switch (name) {
     case CL_DEVICE_PIPE_SUPPORT:
-    case CL_DEVICE_ERROR_CORRECTION_SUPPORT:
-    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return out.value<cl_bool>(CL_FALSE);
+    case CL_DEVICE_ERROR_CORRECTION_SUPPORT: return out.value<cl_bool>(CL_FALSE);
     case CL_DEVICE_MAX_PIPE_ARGS:
     case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
     case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
@@ -135,6 +134,7 @@ void describeExecution(const DeviceDescription& device, cl_device_info name, Inf
     case CL_DEVICE_MAX_WORK_ITEM_SIZES: return out.array<size_t>(std::array{groupSize, groupSize, groupSize});
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return out.value<size_t>(groupSize);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return out.value<size_t>(device.subGroupSize);
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return out.value<cl_bool>(CL_TRUE);
     case CL_DEVICE_MAX_NUM_SUB_GROUPS: return out.value<cl_uint>(groupSize / device.subGroupSize);
     // The compiler fills the vectors with work-items, so scalar code is best.
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:

@@ -112,6 +112,46 @@ TEST_F(Groups, SubGroupsFollowLinearIdsAcrossRows) {
   EXPECT_EQ(read(out), expected);
 }
 
+TEST_F(Groups, ASubGroupCanWaitForALaterOne) {
+  constexpr int kSize = 70;
+  const auto out = zeros<int>(2 * kSize);
+  run(buildKernel(R"(kernel void test(global int* out) {
+        local atomic_int turn;
+        local int total;
+        int id = get_sub_group_id(), before = 0;
+        if (get_local_id(0) == 0) atomic_init(&turn, get_num_sub_groups() - 1), total = 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (get_sub_group_local_id() == 3) {
+          while (atomic_load(&turn) != id) {}
+          before = total;
+          total = 10 * total + id + 1;
+          atomic_store(&turn, id - 1);
+        }
+        before = sub_group_broadcast(before, 3);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[get_global_id(0)] = total - before + work_group_reduce_add(1);
+      })",
+                  kVersion),
+      {.global = {2 * kSize}, .local = {kSize}}, out);
+  const std::vector before{5432, 543, 54, 5, 0};
+  std::vector<int> expected(2 * kSize);
+  for (int i = 0; i < 2 * kSize; ++i) expected[i] = 54321 - before[i % kSize / 16] + kSize;
+  EXPECT_EQ(read(out), expected);
+}
+
+TEST_F(Groups, ALockInsideASubGroupIsReleased) {
+  const auto state = zeros<int>(2);
+  run(buildKernel(R"(kernel void test(global int* state) {
+        int share = sub_group_reduce_add(1);
+        while (atomic_cmpxchg(state, 0, 1) != 0) {}
+        state[1] += share;
+        atomic_xchg(state, 0);
+      })",
+                  kVersion),
+      {.global = {80}, .local = {20}}, state);
+  EXPECT_EQ(read(state), (std::vector{0, 4 * (16 * 16 + 4 * 4)}));
+}
+
 TEST_F(Groups, AsyncCopiesMoveMoreElementsThanTheGroupHasItems) {
   constexpr size_t kCount = 50;
   std::vector<int> in(2 * kCount * 4);

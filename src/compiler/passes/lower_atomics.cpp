@@ -60,6 +60,14 @@ bool isRetryLoop(const Loop& loop) {
   return any_of(decidingReads(loop), isRetriedSwap) && none_of(*exiting, needsOthers);
 }
 
+bool mayPoll(Instruction& read, const Loop& loop) {
+  // A counter hands out work; it does not wait.
+  const auto* update = dyn_cast<AtomicRMWInst>(&read);
+  const bool counts =
+      update != nullptr && update->getOperation() == AtomicRMWInst::Add && !match(update->getValOperand(), m_Zero());
+  return !counts && stepPerIteration(sharedAddress(read), loop) == 0;
+}
+
 }  // namespace
 
 void outlineRetryLoops(Function& item, LlvmPasses& passes) {
@@ -75,14 +83,17 @@ bool mayWaitForOtherItems(Function& item) {
   const DominatorTree dominators(item);
   const LoopInfo loops(dominators);
   return any_of(loops.getLoopsInPreorder(), [](const Loop* loop) {
-    return any_of(decidingReads(*loop), [&](Instruction* read) {
-      // A counter hands out work; it does not wait.
-      const auto* update = dyn_cast<AtomicRMWInst>(read);
-      const bool counts = update != nullptr && update->getOperation() == AtomicRMWInst::Add &&
-                          !match(update->getValOperand(), m_Zero());
-      return !counts && stepPerIteration(sharedAddress(*read), *loop) == 0;
-    });
+    return any_of(decidingReads(*loop), [&](Instruction* read) { return mayPoll(*read, *loop); });
   });
+}
+
+bool spinsOnAtomic(const Loop& loop) {
+  const SmallVector<Instruction*> reads = decidingReads(loop);
+  const auto retries = [&](const Instruction* read) {
+    return isa<AtomicCmpXchgInst>(read) && expectsWhatItSaw(*cast<AtomicCmpXchgInst>(read), loop);
+  };
+  return any_of(reads, [&](Instruction* read) { return read->isAtomic() && mayPoll(*read, loop); }) &&
+         none_of(reads, retries);
 }
 
 void lowerLocalAtomics(Function& function) {

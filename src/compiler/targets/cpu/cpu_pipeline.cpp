@@ -9,6 +9,7 @@
 #include "compiler/analysis/item_function.hpp"
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/inline_calls.hpp"
+#include "compiler/passes/interleave_waits.hpp"
 #include "compiler/passes/isolate_indices.hpp"
 #include "compiler/passes/lower_atomics.hpp"
 #include "compiler/passes/split_inductions.hpp"
@@ -58,6 +59,11 @@ void retarget(Module& module, const TargetMachine& machine) {
   }
 }
 
+/// The module holds only what the kernel calls.
+bool knowsSubGroups(const Module& module) {
+  return any_of(module, [](const Function& function) { return function.getName().starts_with("__ls_sub_group_"); });
+}
+
 class Pipeline {
  public:
   Pipeline(Module& module, const KernelInfo& kernel, const CpuVariantSpec& spec, TargetMachine& machine, bool optimize)
@@ -93,6 +99,10 @@ class Pipeline {
       guardDivisions(function);
       passes_.run(function, kPromote);
     });
+    if (knowsSubGroups(module_)) {
+      passes_.run(kernel, kTidy);
+      interleaveWaits(kernel, passes_);
+    }
     item_ = makeItemFunction(kernel, kernel_);
     passes_.run(item(), "sroa<modify-cfg>");
     specialize(item());
