@@ -98,7 +98,7 @@ std::vector<Access> accessesOf(BasicBlock& block) {
   std::map<std::map<const Value*, int64_t>, unsigned> families;
   std::vector<Access> accesses;
   for (Instruction& instruction : block) {
-    if (!instruction.mayReadOrWriteMemory()) continue;
+    if (!instruction.mayReadOrWriteMemory() || isAssumeLikeIntrinsic(&instruction)) continue;
     Access& access = accesses.emplace_back(Access{.instruction = &instruction, .writes = !isa<LoadInst>(instruction)});
     const Value* pointer = getLoadStorePointerOperand(&instruction);
     if (pointer == nullptr || instruction.isAtomic()) {

@@ -225,8 +225,10 @@ double GangCost::cycles(Gang gang) const {
 }
 
 unsigned GangCost::instructionCount(Gang gang) const {
+  constexpr double kInstructionsPerMask = 8;
   double count = 0;
   for (const Block& block : blocks_) {
+    if (block.diverged) count += kInstructionsPerMask * gang.parts();
     for (const Operation& operation : block.operations) {
       if (operation.unit != Unit::Free)
         count += std::max(copies(operation, gang), registers(operation, gang)) * std::min(operation.cost, 8.0);

@@ -2,6 +2,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/Utils/Local.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -177,6 +178,15 @@ Value* ItemMemory::address(IRBuilder<>& builder, uint64_t place, uint64_t stride
   Value* object =
       builder.CreatePtrAdd(memory, builder.CreateMul(wideParam(builder, Param::SlotCount), builder.getInt64(place)));
   return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), stride), object, wideParam(builder, Param::Slot));
+}
+
+void dropPrivateVolatility(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    const Value* pointer = getLoadStorePointerOperand(&instruction);
+    if (pointer == nullptr || !instruction.isVolatile() || !isa<AllocaInst>(getUnderlyingObject(pointer))) continue;
+    if (auto* load = dyn_cast<LoadInst>(&instruction)) load->setVolatile(false);
+    if (auto* store = dyn_cast<StoreInst>(&instruction)) store->setVolatile(false);
+  }
 }
 
 void lowerPrivateMemory(Function& item, ItemMemory& memory) {

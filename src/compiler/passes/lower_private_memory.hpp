@@ -18,6 +18,10 @@ class ItemMemory {
   uint64_t used_ = 0;
 };
 
+/// Nothing else can see private memory, so `volatile` there only keeps values out of registers. Kernels use it to steer
+/// GPU compilers.
+void dropPrivateVolatility(llvm::Function& function);
+
 /// Moves the item function's allocas to its item memory. An object that is only loaded from and stored to is
 /// interleaved by slot, so that `array[i]` is contiguous across a gang that agrees on `i`.
 /// Also lowers the primitives that tell which memory a pointer is in.

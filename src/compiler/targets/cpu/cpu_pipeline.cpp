@@ -97,6 +97,7 @@ class Pipeline {
     inlineCalls(kernel, [&](Function& function) {
       instructionSet_.foldConstants(function);
       guardDivisions(function);
+      dropPrivateVolatility(function);
       passes_.run(function, kPromote);
     });
     if (knowsSubGroups(module_)) {
@@ -104,6 +105,7 @@ class Pipeline {
       interleaveWaits(kernel, passes_);
     }
     item_ = makeItemFunction(kernel, kernel_);
+    dropPrivateVolatility(item());
     passes_.run(item(), "sroa<modify-cfg>");
     specialize(item());
     passes_.run(item(), "sccp,simplifycfg,resolve-generic-pointers,adce");

@@ -14,7 +14,7 @@ namespace {
 
 /// Of vector instructions in a kernel's whole gangs. The least compile in about a tenth of a second.
 constexpr unsigned kLeastBudget = 2400;
-constexpr unsigned kMostBudget = 12000;
+constexpr unsigned kMostBudget = 6000;
 constexpr unsigned kBudgetPerInstruction = 4;
 
 GangField fieldOf(const PlanRequest& request) {
