@@ -17,8 +17,8 @@ struct PartitionPlan {
 PartitionPlan planEqualParts(cl_uint units, const Property* properties) {
   const Property each = properties[1];
   require(each > 0 && properties[2] == 0, CL_INVALID_VALUE, "an equal partition takes one positive number");
-  require(each < units, CL_DEVICE_PARTITION_FAILED, "a part must be smaller than the device's ", units,
-          " compute units");
+  require(each <= units, CL_INVALID_DEVICE_PARTITION_COUNT, "the device has only ", units, " compute units");
+  require(each < units, CL_DEVICE_PARTITION_FAILED, "one part would be the whole device");
   return {std::vector<cl_uint>(units / each, each), {properties, properties + 3}};
 }
 
