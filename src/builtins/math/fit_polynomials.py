@@ -8,7 +8,7 @@ import argparse
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mpmath import mp, mpf
+from mpmath import mp, mpf  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 GRID_POINTS = 200
 REWEIGHTINGS = 25
