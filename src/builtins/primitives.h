@@ -48,6 +48,11 @@ void __ls_sub_group_barrier(void);
 PURE_PRIMITIVE bool __ls_has_fma(void);        // if false, fma() is slow
 PURE_PRIMITIVE uint __ls_estimate_bits(void);  // of the two estimates below: at least 11
 
+// x * 2^n for a whole number n, rounded once. Only for targets that have it.
+PURE_PRIMITIVE bool __ls_has_scale(void);
+PURE_PRIMITIVE float __ls_scale_float(float x, float n);
+PURE_PRIMITIVE double __ls_scale_double(double x, double n);
+
 // Exact at zeros, infinities and NaN. A subnormal argument or result may count as zero.
 PURE_PRIMITIVE float __ls_reciprocal_estimate(float x);
 PURE_PRIMITIVE float __ls_rsqrt_estimate(float x);

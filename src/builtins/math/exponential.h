@@ -8,6 +8,8 @@
 
 // x * 2^n, for rounded = n + kExponentRounder. Two factors reach overflow and the subnormals with one rounding.
 HELPER real scaleByRounded(real x, real rounded) {
+  const real n = rounded - kExponentRounder;
+  if (__ls_has_scale()) return BY_PRECISION(__ls_scale_float(x, n), __ls_scale_double(x, n));
   const word first = bitsOf(rounded) >> 1 << MANTISSA_BITS;
   return x * fromBits(first) * fromBits((bitsOf(rounded) << MANTISSA_BITS) - first);
 }

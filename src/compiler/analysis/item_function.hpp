@@ -42,7 +42,14 @@ inline constexpr llvm::StringLiteral kSubGroupBarrierPrimitive = "__ls_sub_group
 // The target supplies these at every vector width, under the same name plus a dot and the width.
 inline constexpr llvm::StringLiteral kReciprocalPrimitive = "__ls_reciprocal_estimate";
 inline constexpr llvm::StringLiteral kRsqrtPrimitive = "__ls_rsqrt_estimate";
+inline constexpr llvm::StringLiteral kScaleFloatPrimitive = "__ls_scale_float";
+inline constexpr llvm::StringLiteral kScaleDoublePrimitive = "__ls_scale_double";
 inline constexpr llvm::StringLiteral kPermutePrimitive = "__ls_permute";
+
+inline bool isVectorPrimitive(llvm::StringRef name) {
+  return llvm::is_contained(
+      {kReciprocalPrimitive, kRsqrtPrimitive, kScaleFloatPrimitive, kScaleDoublePrimitive, kPermutePrimitive}, name);
+}
 
 /// Metadata on a sign extension that only addresses use. Two active items that wrapped differently would be 4 GiB
 /// apart, so it keeps its operand's strides: always if the node has an operand, otherwise unless the operand may wrap

@@ -1,5 +1,6 @@
 #include "compiler/passes/widen/widen_instruction.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -114,9 +115,9 @@ class PureWidener {
 
   Value* vectorCall(unsigned part) {
     auto& call = cast<CallInst>(instruction_);
-    if (isCallTo(call, kReciprocalPrimitive) || isCallTo(call, kRsqrtPrimitive)) {
-      return callVectorPrimitive(builder_, call.getCalledOperand()->getName(),
-                                 values_.vector(call.getArgOperand(0), part));
+    if (const StringRef name = call.getCalledOperand()->getName(); isVectorPrimitive(name)) {
+      return callVectorPrimitive(
+          builder_, name, map_to_vector(call.args(), [&](Value* argument) { return values_.vector(argument, part); }));
     }
     const Intrinsic::ID id = call.getIntrinsicID();
     if (!isTriviallyVectorizable(id)) return nullptr;

@@ -29,18 +29,42 @@ constexpr EstimateInstruction kAvxEstimates{8, Intrinsic::x86_avx_rcp_ps_256, In
 constexpr EstimateInstruction kAvx512Estimates{16, Intrinsic::x86_avx512_rcp14_ps_512,
                                                Intrinsic::x86_avx512_rsqrt14_ps_512};
 
-Value* estimate(IRBuilder<>& builder, const EstimateInstruction& instruction, bool rsqrt, Value* operand) {
-  const auto* type = dyn_cast<FixedVectorType>(operand->getType());
-  Vectors pieces =
-      regroup(builder, {type == nullptr ? builder.CreateVectorSplat(1, operand) : operand}, instruction.lanes);
-  for (Value*& piece : pieces) {
-    SmallVector<Value*, 3> arguments{piece};
-    if (instruction.lanes == kAvx512Estimates.lanes)
-      arguments.append({Constant::getNullValue(piece->getType()), builder.getInt16(-1)});
-    piece = builder.CreateIntrinsic(piece->getType(), rsqrt ? instruction.rsqrt : instruction.reciprocal, arguments);
+/// Applies an instruction of a fixed width to operands of any, scalars included.
+Value* inPiecesOf(unsigned lanes, CallInst& call, function_ref<Value*(IRBuilder<>&, Vectors)> apply) {
+  IRBuilder<> builder(&call);
+  const auto* type = dyn_cast<FixedVectorType>(call.getType());
+  SmallVector<Vectors, 4> operandsOfPiece;
+  for (Value* operand : call.args()) {
+    const Vectors pieces = regroup(builder, {type == nullptr ? builder.CreateVectorSplat(1, operand) : operand}, lanes);
+    operandsOfPiece.resize(pieces.size());
+    for (auto [operands, piece] : zip(operandsOfPiece, pieces)) operands.push_back(piece);
   }
-  if (type == nullptr) return builder.CreateExtractElement(pieces.front(), uint64_t{0});
-  return regroup(builder, std::move(pieces), type->getNumElements()).front();
+  Vectors results;
+  for (Vectors& operands : operandsOfPiece) results.push_back(apply(builder, std::move(operands)));
+  if (type == nullptr) return builder.CreateExtractElement(results.front(), uint64_t{0});
+  return regroup(builder, std::move(results), type->getNumElements()).front();
+}
+
+Value* estimate(const EstimateInstruction& instruction, bool rsqrt, CallInst& call) {
+  return inPiecesOf(instruction.lanes, call, [&](IRBuilder<>& builder, Vectors operands) {
+    Type* type = operands.front()->getType();
+    if (instruction.lanes == kAvx512Estimates.lanes)
+      operands.append({Constant::getNullValue(type), builder.getInt16(-1)});
+    return builder.CreateIntrinsic(type, rsqrt ? instruction.rsqrt : instruction.reciprocal, operands);
+  });
+}
+
+Value* scale(CallInst& call) {
+  constexpr unsigned kCurrentRounding = 4;
+  const bool isDouble = call.getType()->getScalarType()->isDoubleTy();
+  const unsigned lanes = isDouble ? 8 : 16;
+  return inPiecesOf(lanes, call, [&](IRBuilder<>& builder, Vectors operands) {
+    Type* type = operands.front()->getType();
+    operands.append(
+        {Constant::getNullValue(type), builder.getInt(APInt::getAllOnes(lanes)), builder.getInt32(kCurrentRounding)});
+    return builder.CreateIntrinsic(
+        type, isDouble ? Intrinsic::x86_avx512_mask_scalef_pd_512 : Intrinsic::x86_avx512_mask_scalef_ps_512, operands);
+  });
 }
 
 Value* exactEstimate(IRBuilder<>& builder, bool rsqrt, Value* operand) {
@@ -83,6 +107,7 @@ void InstructionSet::foldConstants(Function& function) const {
   IRBuilder<> builder(function.getContext());
   const unsigned estimateBits = level_ == Level::Portable ? 22 : level_ == Level::Avx512 ? 14 : 11;
   replaceCalls(function, "__ls_has_fma", [&](CallInst&) { return builder.getInt1(hasFma_); });
+  replaceCalls(function, "__ls_has_scale", [&](CallInst&) { return builder.getInt1(level_ == Level::Avx512); });
   replaceCalls(function, "__ls_estimate_bits", [&](CallInst&) { return builder.getInt32(estimateBits); });
   replaceCalls(function, "__ls_sub_group_width", [&](CallInst&) { return builder.getInt32(kCpuSubGroupSize); });
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
@@ -105,10 +130,10 @@ void InstructionSet::lowerVectorPrimitives(Module& module) const {
   const auto lower = [&](StringRef name, CallInst& call) -> Value* {
     IRBuilder<> builder(&call);
     Value* operand = call.getArgOperand(0);
+    if (name == kScaleFloatPrimitive || name == kScaleDoublePrimitive) return scale(call);
     if (name != kPermutePrimitive) {
       const bool rsqrt = name == kRsqrtPrimitive;
-      return level_ == Level::Portable ? exactEstimate(builder, rsqrt, operand)
-                                       : estimate(builder, estimates, rsqrt, operand);
+      return level_ == Level::Portable ? exactEstimate(builder, rsqrt, operand) : estimate(estimates, rsqrt, call);
     }
     const unsigned lanes = cast<FixedVectorType>(call.getType())->getNumElements();
     if (!vectors_.hasPermutes || lanes < 8 || lanes > vectors_.lanes())
@@ -118,7 +143,7 @@ void InstructionSet::lowerVectorPrimitives(Module& module) const {
   };
   for (Function& primitive : module) {
     const StringRef name = primitive.getName().split('.').first;
-    if (!is_contained({kReciprocalPrimitive, kRsqrtPrimitive, kPermutePrimitive}, name)) continue;
+    if (!isVectorPrimitive(name)) continue;
     for (User* user : make_early_inc_range(primitive.users())) {
       user->replaceAllUsesWith(lower(name, *cast<CallInst>(user)));
       cast<CallInst>(user)->eraseFromParent();

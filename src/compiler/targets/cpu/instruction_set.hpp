@@ -21,7 +21,8 @@ class InstructionSet {
   /// sums, so that every variant of a kernel rounds alike.
   void foldConstants(llvm::Function& function) const;
 
-  /// Lowers the estimates and permutations, at every width. A scalar estimate has the same bits as a vector's.
+  /// Lowers the estimates, scalings and permutations, at every width. A scalar estimate has the same bits as a
+  /// vector's.
   void lowerVectorPrimitives(llvm::Module& module) const;
 
   /// The last step before code generation.
