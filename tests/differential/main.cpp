@@ -1,6 +1,7 @@
 // Compares variants of random kernels, bit for bit. See docs/testing.md.
 #include <CLI/CLI.hpp>
 
+#include <cinttypes>
 #include <cstdio>
 
 #include "differential/generator/generator.hpp"
@@ -73,7 +74,10 @@ int main(int argc, char** argv) {
   CLI11_PARSE(app, argc, argv);
 
   uint64_t failures = 0;
-  for (uint64_t seed = options.first; seed < options.first + options.count; ++seed) failures += !passes(options, seed);
-  std::puts(lockstep::differential::fill("$0 of $1 seeds failed", {failures, options.count}).c_str());
+  for (uint64_t done = 1; done <= options.count; ++done) {
+    failures += !passes(options, options.first + done - 1);
+    if (done % 100 != 0 && done != options.count) continue;
+    std::printf("%" PRIu64 " of %" PRIu64 " seeds failed\n", failures, done);
+  }
   return failures == 0 ? 0 : 1;
 }
