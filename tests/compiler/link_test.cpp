@@ -10,7 +10,7 @@ std::string compile(const std::string& source, const std::string& options = "") 
   CompileRequest request = buildRequest(source, options);
   request.link = false;
   const ProgramReply reply = answer(request);
-  EXPECT_THAT(reply, BuildsSilently());
+  EXPECT_THAT(reply, buildsSilently());
   return reply.binary;
 }
 
@@ -30,26 +30,26 @@ TEST(Link, ObjectsAndLibrariesMakeAnExecutable) {
 }
 
 TEST(Link, OnlyALibraryMayLeaveFunctionsUndefined) {
-  EXPECT_THAT(link({compile(kCaller)}, "-create-library"), BuildsSilently());
-  EXPECT_THAT(link({compile(kCaller)}), FailsWith("undefined function 'f'"));
+  EXPECT_THAT(link({compile(kCaller)}, "-create-library"), buildsSilently());
+  EXPECT_THAT(link({compile(kCaller)}), failsWith("undefined function 'f'"));
 }
 
 TEST(Link, SharedHeadersMayDefineInlineAndStaticFunctions) {
   const std::string header = "inline int one(void) { return 1; } static int two(void) { return 2; }\n";
   EXPECT_THAT(link({compile(header + "kernel void a(global int* p) { *p = one() + two(); }"),
                     compile(header + "kernel void b(global int* p) { *p = one() - two(); }")}),
-              BuildsSilently());
+              buildsSilently());
 }
 
 TEST(Link, ConflictsAreNamed) {
-  EXPECT_THAT(link({compile(kCallee), compile(kCallee)}), FailsWith("'f': symbol multiply defined"));
+  EXPECT_THAT(link({compile(kCallee), compile(kCallee)}), failsWith("'f': symbol multiply defined"));
   EXPECT_THAT(link({compile(kCaller), compile("int f(float x) { return x; }")}),
-              FailsWith("'k' calls 'f' with other types"));
+              failsWith("'k' calls 'f' with other types"));
 }
 
 TEST(Link, RefusesExecutablesAndForeignBytes) {
-  EXPECT_THAT(link({build(kCallee).binary}), FailsWith("only compiled objects and libraries"));
-  EXPECT_THAT(link({"\177ELF"}), FailsWith("only compiled objects and libraries"));
+  EXPECT_THAT(link({build(kCallee).binary}), failsWith("only compiled objects and libraries"));
+  EXPECT_THAT(link({"\177ELF"}), failsWith("only compiled objects and libraries"));
 }
 
 }  // namespace

@@ -27,17 +27,17 @@ inline std::string compilerPath() {
   return buildFolder() + "/libexec/lockstep/lockstep-compiler";
 }
 
-MATCHER(Builds, "") {
+MATCHER(builds, "") {
   *result_listener << "with the log: " << arg.log;
   return !arg.binary.empty();
 }
 
-MATCHER(BuildsSilently, "") {
+MATCHER(buildsSilently, "") {
   *result_listener << "with the log: " << arg.log;
   return !arg.binary.empty() && arg.log.empty();
 }
 
-MATCHER_P(FailsWith, text, "") {
+MATCHER_P(failsWith, text, "") {
   *result_listener << "with the log: " << arg.log;
   return arg.binary.empty() && arg.log.find(text) != std::string::npos;
 }

@@ -87,20 +87,20 @@ TEST_F(Server, AnswersManyRequestsWithoutGrowing) {
 }
 
 TEST_F(Server, CompilesDeepNesting) {
-  EXPECT_THAT(ask(buildRequest("kernel void k(global int* a) { *a = " + repeated("- ", 10000) + "*a; }")), Builds());
+  EXPECT_THAT(ask(buildRequest("kernel void k(global int* a) { *a = " + repeated("- ", 10000) + "*a; }")), builds());
   EXPECT_THAT(ask(buildRequest("constant int v = " + repeated("(", 5000) + "1" + repeated(")", 5000) + ";")),
-              FailsWith("nesting level"));
+              failsWith("nesting level"));
 }
 
 TEST_F(Server, OutlivesAStackOverflow) {
   const ProgramReply reply = ask(buildRequest("constant int v = " + repeated("!", 1000000) + "1;"));
-  EXPECT_THAT(reply, FailsWith("ran out of memory or stack"));
+  EXPECT_THAT(reply, failsWith("ran out of memory or stack"));
   EXPECT_FALSE(reply.cacheable);
-  EXPECT_THAT(ask(buildRequest(kKernel)), BuildsSilently());
+  EXPECT_THAT(ask(buildRequest(kKernel)), buildsSilently());
 }
 
 TEST_F(Server, EndsInMidCompileWhenTheSocketCloses) {
-  EXPECT_THAT(ask(buildRequest(kKernel)), Builds());
+  EXPECT_THAT(ask(buildRequest(kKernel)), builds());
   send(buildRequest(endlessSource()));
 }
 

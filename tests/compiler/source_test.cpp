@@ -15,28 +15,28 @@ TEST(Source, CleanSourceHasAnEmptyLogUnderEveryOption) {
         "-cl-unsafe-math-optimizations -cl-finite-math-only -cl-single-precision-constant", "-I /no/such/folder",
         "-cl-fp32-correctly-rounded-divide-sqrt -cl-uniform-work-group-size -cl-strict-aliasing -cl-no-subgroup-ifp"}) {
     EXPECT_THAT(build("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" + std::string(kKernel), options),
-                BuildsSilently())
+                buildsSilently())
         << options;
   }
 }
 
 TEST(Source, EveryExtensionCanBeEnabledSilently) {
   for (const std::string& extension : cpuDialect().extensions) {
-    EXPECT_THAT(build("#pragma OPENCL EXTENSION " + extension + " : enable\n"), BuildsSilently()) << extension;
+    EXPECT_THAT(build("#pragma OPENCL EXTENSION " + extension + " : enable\n"), buildsSilently()) << extension;
   }
 }
 
 TEST(Source, EnablingAMissingExtensionIsAWarning) {
   const std::string source = "#pragma OPENCL EXTENSION cl_made_up : enable\n";
   EXPECT_THAT(build(source).log, testing::HasSubstr("warning: the device does not have extension 'cl_made_up'"));
-  EXPECT_THAT(build(source, "-w"), BuildsSilently());
+  EXPECT_THAT(build(source, "-w"), buildsSilently());
   EXPECT_TRUE(build(source, "-Werror").binary.empty());
 }
 
 TEST(Source, WindowsTextAndForeignCommentsBuild) {
   EXPECT_THAT(build("\xEF\xBB\xBF// größe\r\n#define ONE \\\r\n 1\r\n/* \xE9t\xE9 */kernel void k(global int* a) {\r\n"
                     "  *a = ONE;\r\n}"),
-              BuildsSilently());
+              buildsSilently());
 }
 
 TEST(Source, AProgramMayHaveNoKernels) {
@@ -46,15 +46,15 @@ TEST(Source, AProgramMayHaveNoKernels) {
 
 TEST(Source, ErrorsGiveLineAndColumn) {
   EXPECT_THAT(build("kernel void k(global int* a) {\n  *a = missing;\n}"),
-              FailsWith(":2:8: error: use of undeclared identifier 'missing'"));
-  EXPECT_THAT(build(kKernel, "-cl-quick"), FailsWith("'-cl-quick'"));
+              failsWith(":2:8: error: use of undeclared identifier 'missing'"));
+  EXPECT_THAT(build(kKernel, "-cl-quick"), failsWith("'-cl-quick'"));
 }
 
 TEST(Source, WarningsCanBeSilencedOrMadeErrors) {
   const std::string source = "#warning careful\n";
   EXPECT_THAT(build(source).log, HasSubstr("warning: careful"));
-  EXPECT_THAT(build(source, "-w"), BuildsSilently());
-  EXPECT_THAT(build(source, "-Werror"), FailsWith("careful"));
+  EXPECT_THAT(build(source, "-w"), buildsSilently());
+  EXPECT_THAT(build(source, "-Werror"), failsWith("careful"));
 }
 
 TEST(Source, WhatOlderCompilersOnlyWarnedAboutBuilds) {
@@ -64,14 +64,14 @@ TEST(Source, WhatOlderCompilersOnlyWarnedAboutBuilds) {
            "__attribute__((max_work_group_size(64))) kernel void k() {}",
            "kernel void k(global int* a) { const step = 2; *a = step; }",
        }) {
-    EXPECT_THAT(build(source), Builds()) << source;
-    EXPECT_THAT(build(source, "-w"), BuildsSilently()) << source;
+    EXPECT_THAT(build(source), builds()) << source;
+    EXPECT_THAT(build(source, "-w"), buildsSilently()) << source;
   }
 }
 
 TEST(Source, MacrosDescribeTheDevice) {
   const auto holds = [](const std::string& condition, const char* options) {
-    EXPECT_THAT(build("#if !(" + condition + ")\n#error\n#endif", options), BuildsSilently()) << condition;
+    EXPECT_THAT(build("#if !(" + condition + ")\n#error\n#endif", options), buildsSilently()) << condition;
   };
   holds("__OPENCL_VERSION__ == 300 && __OPENCL_C_VERSION__ == 120 && __IMAGE_SUPPORT__ && __ENDIAN_LITTLE__", "");
   holds("cl_khr_fp64 && cl_khr_subgroups && !defined cl_khr_fp16 && !defined __opencl_c_fp64", "");
@@ -81,25 +81,25 @@ TEST(Source, MacrosDescribeTheDevice) {
 }
 
 TEST(Source, WhatCouldNotRunFailsTheBuild) {
-  EXPECT_THAT(build("int f(int); kernel void k(global int* a) { *a = f(1); }"), FailsWith("undefined function 'f'"));
+  EXPECT_THAT(build("int f(int); kernel void k(global int* a) { *a = f(1); }"), failsWith("undefined function 'f'"));
   EXPECT_THAT(build("extern constant int v; kernel void k(global int* a) { *a = v; }"),
-              FailsWith("undefined variable 'v'"));
+              failsWith("undefined variable 'v'"));
   EXPECT_THAT(build("int g(int); int f(int n) { return g(n); } int g(int n) { return n ? f(n - 1) : 0; }\n"
                     "kernel void k(global int* a) { *a = f(*a); }"),
-              FailsWith("'f' is recursive"));
-  EXPECT_THAT(build("kernel void k(int n) { if (n) k(n - 1); }"), FailsWith("'k' is recursive"));
+              failsWith("'f' is recursive"));
+  EXPECT_THAT(build("kernel void k(int n) { if (n) k(n - 1); }"), failsWith("'k' is recursive"));
   EXPECT_THAT(build("kernel void k() { local int a[1 << 28]; a[0] = 1; }"),
-              FailsWith("1073741824 bytes of local memory"));
+              failsWith("1073741824 bytes of local memory"));
   EXPECT_THAT(build("void f(void) { int a[1 << 28]; a[0] = 1; } kernel void k() { f(); }"),
-              FailsWith("1073741824 bytes of private memory"));
-  EXPECT_THAT(build("global int a[1 << 28];", "-cl-std=CL3.0"), FailsWith("variable 'a' takes 1073741824 bytes"));
-  EXPECT_THAT(build("kernel void k() { __asm__(\"nop\"); }"), FailsWith("inline assembly"));
-  EXPECT_THAT(build("kernel void k(global double* a) { *a *= 1.1L; }"), FailsWith("other than float and double"));
-  EXPECT_THAT(build("kernel void k(read_only pipe int p) {}", "-cl-std=CL2.0"), FailsWith("'p' of kernel 'k'"));
+              failsWith("1073741824 bytes of private memory"));
+  EXPECT_THAT(build("global int a[1 << 28];", "-cl-std=CL3.0"), failsWith("variable 'a' takes 1073741824 bytes"));
+  EXPECT_THAT(build("kernel void k() { __asm__(\"nop\"); }"), failsWith("inline assembly"));
+  EXPECT_THAT(build("kernel void k(global double* a) { *a *= 1.1L; }"), failsWith("other than float and double"));
+  EXPECT_THAT(build("kernel void k(read_only pipe int p) {}", "-cl-std=CL2.0"), failsWith("'p' of kernel 'k'"));
 }
 
 TEST(Source, FaultsInCodeThatNoKernelReachesAreForgiven) {
-  EXPECT_THAT(build("int f(int); int unused(int n) { return f(unused(n)); } kernel void k() {}"), BuildsSilently());
+  EXPECT_THAT(build("int f(int); int unused(int n) { return f(unused(n)); } kernel void k() {}"), buildsSilently());
 }
 
 TEST(Headers, AreFoundOnDiskAndReportedWithTheirHashes) {
@@ -110,7 +110,7 @@ TEST(Headers, AreFoundOnDiskAndReportedWithTheirHashes) {
                                         "-I \"" + folder.path() + "/a b/é\"");
   request.workingDirectory = folder.path();
   const ProgramReply reply = answer(request);
-  EXPECT_THAT(reply, BuildsSilently());
+  EXPECT_THAT(reply, buildsSilently());
   EXPECT_THAT(reply.includedFiles,
               testing::UnorderedElementsAre(testing::FieldsAre(far, hashOf("#define FAR 1\n")),
                                             testing::FieldsAre(folder.path() + "/a b/é/near.h", Hash{}),
@@ -123,7 +123,7 @@ TEST(Headers, EmbeddedOnesComeFirst) {
   CompileRequest request = buildRequest("#include \"lib/value.h\"\nconstant int v = VALUE;", "-I" + folder.path());
   request.workingDirectory = folder.path();
   request.headers = {{"lib/value.h", "#include \"inner.h\""}, {"lib/inner.h", "#define VALUE 1"}, {"lib/value.h", "?"}};
-  EXPECT_THAT(answer(request), BuildsSilently());
+  EXPECT_THAT(answer(request), buildsSilently());
 }
 
 TEST(Headers, NoneAreConsultedForAPlainSource) {

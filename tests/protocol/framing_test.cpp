@@ -14,27 +14,27 @@ namespace {
 
 class Framing : public testing::Test {
  protected:
-  Framing() { socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()); }
+  Framing() { socketpair(AF_UNIX, SOCK_STREAM, 0, ends_.data()); }
   ~Framing() override {
-    for (const int end : ends) close(end);
+    for (const int end : ends_) close(end);
   }
 
-  std::array<int, 2> ends{};
+  std::array<int, 2> ends_{};
 };
 
 TEST_F(Framing, FramesArriveWholeAndInOrder) {
   const std::string large(3 << 20, 'x');
-  const std::jthread sender([&] { EXPECT_TRUE(sendFrame(ends[0], large) && sendFrame(ends[0], "")); });
-  EXPECT_TRUE(receiveFrame(ends[1]) == large);
-  EXPECT_EQ(receiveFrame(ends[1]), "");
+  const std::jthread sender([&] { EXPECT_TRUE(sendFrame(ends_[0], large) && sendFrame(ends_[0], "")); });
+  EXPECT_TRUE(receiveFrame(ends_[1]) == large);
+  EXPECT_EQ(receiveFrame(ends_[1]), "");
 }
 
 TEST_F(Framing, ALostPeerIsAResultAndNoSignal) {
   const uint64_t promised = 100;
-  ASSERT_EQ(write(ends[0], &promised, sizeof promised), 8);
-  shutdown(ends[0], SHUT_RDWR);
-  EXPECT_FALSE(receiveFrame(ends[1]));
-  EXPECT_FALSE(sendFrame(ends[1], "anyone there?"));
+  ASSERT_EQ(write(ends_[0], &promised, sizeof promised), 8);
+  shutdown(ends_[0], SHUT_RDWR);
+  EXPECT_FALSE(receiveFrame(ends_[1]));
+  EXPECT_FALSE(sendFrame(ends_[1], "anyone there?"));
 }
 
 TEST(Serialization, ARequestKeepsItsKindAndFields) {

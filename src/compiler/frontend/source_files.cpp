@@ -64,7 +64,9 @@ SourceFiles::SourceFiles(const CompileRequest& request, std::vector<IncludedFile
   auto memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   overlay->pushOverlay(memory);
   // If the directory is gone, the compiler's own must not stand in for it.
-  if (overlay->setCurrentWorkingDirectory(request.workingDirectory)) overlay->setCurrentWorkingDirectory("/");
+  for (const std::string& directory : {request.workingDirectory, std::string("/")}) {
+    if (!overlay->setCurrentWorkingDirectory(directory)) break;
+  }
 
   memory->addFile(kPrelude, 0, MemoryBuffer::getMemBufferCopy(prelude(request.dialect)));
   memory->addFile(kDeclarations, 0,
