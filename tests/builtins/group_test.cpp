@@ -116,16 +116,16 @@ TEST_F(Groups, ASubGroupCanWaitForALaterOne) {
   constexpr int kSize = 70;
   const auto out = zeros<int>(2 * kSize);
   run(buildKernel(R"(kernel void test(global int* out) {
-        local atomic_int turn;
+        local atomic_int turns[2];
         local int total;
-        int id = get_sub_group_id(), before = 0;
-        if (get_local_id(0) == 0) atomic_init(&turn, get_num_sub_groups() - 1), total = 0;
+        int group = get_group_id(0), id = get_sub_group_id(), before = 0;
+        if (get_local_id(0) == 0) atomic_init(turns + (group & 1), get_num_sub_groups() - 1), total = 0;
         barrier(CLK_LOCAL_MEM_FENCE);
         if (get_sub_group_local_id() == 3) {
-          while (atomic_load(&turn) != id) {}
+          while (atomic_load(turns + (group & 1)) != id) {}
           before = total;
           total = 10 * total + id + 1;
-          atomic_store(&turn, id - 1);
+          atomic_store(turns + (group & 1), id - 1);
         }
         before = sub_group_broadcast(before, 3);
         barrier(CLK_LOCAL_MEM_FENCE);

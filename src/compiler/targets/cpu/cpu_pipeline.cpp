@@ -102,6 +102,7 @@ class Pipeline {
     });
     if (knowsSubGroups(module_)) {
       passes_.run(kernel, kTidy);
+      passes_.run(kernel, kPrepareLoops);
       interleaveWaits(kernel, passes_);
     }
     item_ = makeItemFunction(kernel, kernel_);
