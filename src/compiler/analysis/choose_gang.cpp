@@ -48,31 +48,36 @@ GangChoice chooseGang(Function& region, const GangField& field, const VectorMach
     tripCounts[loop->getHeader()] = analyses.getResult<ScalarEvolutionAnalysis>(region).getSmallConstantTripCount(loop);
   }
   const Gang smallest = field.smallestGang();
-  const Gang probe{smallest.lanes, cover(field.size[0], 2 * smallest.columns), 2 * smallest.rows};
-  const ShapeAnalysis shapes(region, {probe.lanes, std::max(probe.columns, smallest.columns), probe.rows},
-                             {.optimism = Optimism::Checkable});
-  const GangCost cost(shapes, machine, tripCounts);
-  const bool losesBorder = !shapes.assumptions().empty();
-  const double fallback = kCostOfMasks * cost.cycles(smallest) / smallest.size();
-
   SmallVector<std::pair<double, Gang>> ranking;
-  for (Gang gang = smallest; gang.parts() <= kMostParts; gang.rows *= 2, gang.columns = smallest.columns) {
-    for (; gang.parts() <= kMostParts; gang.columns *= 2) {
+  double fallback = 0;
+  bool scalarMayWin = false;
+  // Shapes depend much on the width, through alignment, and hardly on the number of rows.
+  for (Gang widest = smallest; widest.parts() <= kMostParts; widest.columns *= 2) {
+    const ShapeAnalysis shapes(region, {widest.lanes, widest.columns, 2 * widest.rows},
+                               {.optimism = Optimism::Checkable});
+    const GangCost cost(shapes, machine, tripCounts);
+    if (widest == smallest) {
+      fallback = kCostOfMasks * cost.cycles(smallest) / smallest.size();
+      scalarMayWin = cost.isUncertain();
+    }
+    const size_t before = ranking.size();
+    const bool losesBorder = !shapes.assumptions().empty();
+    for (Gang gang = widest; gang.parts() <= kMostParts && (gang == widest || field.size[1] != 0); gang.rows *= 2) {
       const bool fits = gang.size() <= field.mostItems && cost.instructionCount(gang) <= instructionBudget;
-      if (!fits && gang != smallest) continue;
       const double covered = coverage(field.size[0], gang.columns, smallest.columns, losesBorder) *
                              coverage(field.size[1], gang.rows, smallest.rows, losesBorder);
+      if ((!fits && gang != smallest) || covered <= 0) break;
       // Each row is another stream through memory.
       const double doublings = std::log2(gang.parts()) + (std::log2(gang.rows / smallest.rows) / 2);
       const double perItem = (covered * cost.cycles(gang) / gang.size()) + ((1 - covered) * fallback);
-      if (covered > 0) ranking.emplace_back(perItem * std::pow(kLeastGain, doublings), gang);
+      ranking.emplace_back(perItem * std::pow(kLeastGain, doublings), gang);
     }
-    if (field.size[1] == 0) break;
+    if (ranking.size() == before) break;
   }
   sort(ranking, [](const auto& left, const auto& right) { return left.first < right.first; });
 
   const auto [cycles, best] = ranking.front();
-  GangChoice choice{best, best, cost.isUncertain(), cycles};
+  GangChoice choice{best, best, scalarMayWin, cycles};
   const auto* const other =
       find_if(drop_begin(ranking), [&](const auto& entry) { return entry.first < kRunnerUpMargin * cycles; });
   if (other != ranking.end()) choice.runnerUp = other->second;

@@ -117,18 +117,19 @@ void splitVectors(Function& item, LlvmPasses& passes) {
   if (hasVectors) passes.run(item, "scalarizer<load-store>,early-cse,adce");
 }
 
-bool isHandVectorized(Function& item, unsigned registerBytes) {
-  const DominatorTree dominators(item);
+void VectorCensus::count(Function& function) {
+  constexpr unsigned kWideBits = 256;
+  constexpr double kTripsPerLoop = 8;
+  const bool isBuiltin = function.getName().starts_with("_Z");
+  if (isBuiltin) return;
+  const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
-  double wide = 0;
-  double narrow = 0;
-  for (const Instruction& instruction : instructions(item)) {
-    if (!isa<BinaryOperator, IntrinsicInst, LoadInst>(instruction)) continue;
+  for (const Instruction& instruction : instructions(function)) {
+    if (!isa<BinaryOperator, CallInst, LoadInst>(instruction)) continue;
     const Type* type = instruction.getType();
-    const double weight = componentsOf(type) * std::pow(8, loops.getLoopDepth(instruction.getParent()));
-    (type->getPrimitiveSizeInBits() >= 4 * std::max(registerBytes, 64U) ? wide : narrow) += weight;
+    const double weight = componentsOf(type) * std::pow(kTripsPerLoop, loops.getLoopDepth(instruction.getParent()));
+    (type->getPrimitiveSizeInBits() >= kWideBits ? wide_ : narrow_) += weight;
   }
-  return wide > 2 * narrow;
 }
 
 void expandMemoryIntrinsics(Function& item) {

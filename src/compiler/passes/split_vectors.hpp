@@ -7,8 +7,17 @@ namespace lockstep {
 /// Splits `floatN` and the like into components, so that each becomes a vector across work-items.
 void splitVectors(llvm::Function& item, LlvmPasses& passes);
 
-/// Whether most of the work is on vectors wide enough to fill much of a register as they are.
-bool isHandVectorized(llvm::Function& item, unsigned registerBytes);
+/// Tells whether most of a kernel's work is on vectors wide enough to fill much of a register as they are.
+class VectorCensus {
+ public:
+  /// To be called before inlining: a built-in may take a vector apart, which says nothing about its caller.
+  void count(llvm::Function& function);
+  [[nodiscard]] bool isHandVectorized() const { return wide_ > 2 * narrow_; }
+
+ private:
+  double wide_ = 0;
+  double narrow_ = 0;
+};
 
 /// Replaces copies and fills of known size with loads and stores, which a gang can do together.
 void expandMemoryIntrinsics(llvm::Function& item);

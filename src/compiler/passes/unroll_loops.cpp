@@ -25,6 +25,7 @@ constexpr unsigned kLoopOverArray = 6000;
 constexpr unsigned kUnrolledRowWalk = 640;
 constexpr unsigned kFunctionBudget = 12000;
 
+constexpr unsigned kStepsOfRaggedRows = 8;
 constexpr int64_t kLongestStep = 2;  // in elements
 
 unsigned sizeOf(const Loop& loop) {
@@ -127,21 +128,21 @@ bool unrollShortLoops(Function& item, LlvmPasses& passes) {
 
 bool unrollRowWalks(Function& item, LlvmPasses& passes, unsigned lanes) {
   normalizeControlFlow(item, passes);
-  SmallVector<BasicBlock*> headers;
+  SmallVector<std::pair<BasicBlock*, unsigned>> walks;
   {
     const ShapeAnalysis shapes(item, {.lanes = 2, .columns = 2}, {.optimism = Optimism::Unchecked});
     for (const Loop* loop : shapes.loops().getLoopsInPreorder()) {
+      if (loop->getNumBlocks() > 1 || contains(*loop, hasEffectOnOthers) || !walksAlongRows(*loop, shapes)) continue;
+      // Where rows differ in length, the gang takes the longest remainder one step at a time.
       const bool inStep = shapes.flow().node(loop->getHeader()).branchBits == 0;
-      if (loop->getNumBlocks() == 1 && inStep && !contains(*loop, hasEffectOnOthers) && walksAlongRows(*loop, shapes)) {
-        headers.push_back(loop->getHeader());
-      }
+      walks.emplace_back(loop->getHeader(), inStep ? lanes : std::min(lanes, kStepsOfRaggedRows));
     }
   }
   Unroller unroller(item, passes);
   bool changed = false;
-  for (BasicBlock* header : headers) {
+  for (const auto [header, steps] : walks) {
     Loop& loop = *unroller.loops().getLoopFor(header);
-    const unsigned count = std::min(lanes, std::bit_floor(kUnrolledRowWalk / sizeOf(loop)));
+    const unsigned count = std::min(steps, std::bit_floor(kUnrolledRowWalk / sizeOf(loop)));
     if (count >= 4) changed |= unroller.unroll(loop, count, true);
   }
   return changed;

@@ -1,5 +1,9 @@
 #include "compiler/passes/widen/widen_memory.hpp"
 
+#include <set>
+
+#include "compiler/analysis/item_function.hpp"
+#include "compiler/analysis/loop_steps.hpp"
 #include "compiler/passes/widen/vector_access.hpp"
 
 namespace lockstep {
@@ -95,6 +99,31 @@ void MemoryWidener::widen(Instruction& access, const Mask& mask) {
   }
 }
 
+/// A grid-stride loop, or a walk down the columns of a large matrix, leaves the page in each iteration, and the
+/// hardware's prefetchers do not follow.
+void MemoryWidener::prefetchLaterIteration(Instruction& load) {
+  constexpr int64_t kShortestStep = 4096;
+  constexpr int64_t kLineBytes = 64;
+  constexpr int64_t kLinesAhead = 32;
+  const ShapeAnalysis& shapes = values_.shapes();
+  Value* pointer = getLoadStorePointerOperand(&load);
+  const Shape shape = shapes.shape(pointer);
+  const Loop* loop = shapes.loops().getLoopFor(load.getParent());
+  if (loop == nullptr || shape.varying != 0 || pointer->getType()->getPointerAddressSpace() != kGlobalSpace) return;
+  const int64_t step = stepPerIteration(pointer, *loop).value_or(0);
+  if (std::abs(step) <= kShortestStep) return;
+  std::set<int64_t> lines;
+  for (const unsigned item : itemsOver(shape.affineBits())) lines.insert(shape.offset(item) & -kLineBytes);
+  if (std::ssize(lines) > kLinesAhead) return;
+  const int64_t iterations = std::clamp<int64_t>(kLinesAhead / std::ssize(lines), 2, 4);
+  IRBuilder<>& builder = values_.builder();
+  for (const int64_t line : lines) {
+    Value* later = builder.CreatePtrAdd(values_.scalar(pointer, 0), builder.getInt64((iterations * step) + line));
+    builder.CreateIntrinsic(builder.getVoidTy(), Intrinsic::prefetch,
+                            {later, builder.getInt32(0), builder.getInt32(3), builder.getInt32(1)});
+  }
+}
+
 /// One scalar access for each address. Inactive items use the sink, which needs no branch.
 void MemoryWidener::widenItemwise(Instruction& access, const Mask& mask) {
   IRBuilder<>& builder = values_.builder();
@@ -155,6 +184,7 @@ void MemoryWidener::widenGroup(const AccessGroup& group, const Mask& mask) {
     parts.push_back(access.emit(part, lanes, writes ? packing.pack(values_, part) : Vectors{}));
   }
   if (writes) return;
+  prefetchLaterIteration(anchor);
   for (const AccessGroup::Member& member : group.members) {
     values_.define(*member.access, [&](unsigned item, bool asVector) {
       Value* lanes = packing.unpack(values_, parts[rankOver(partBits, item)], member);

@@ -18,6 +18,7 @@ class MemoryWidener {
  private:
   void widenItemwise(llvm::Instruction& access, const Mask& mask);
   void widenGroup(const AccessGroup& group, const Mask& mask);
+  void prefetchLaterIteration(llvm::Instruction& load);
 
   GangValues& values_;
   const ShapeAnalysis& guesses_;

@@ -34,6 +34,12 @@ constexpr StringLiteral kAfterUnrolling =
 constexpr StringLiteral kOptimizeItem =
     "correlated-propagation,gvn<no-pre;no-load-pre>,instcombine<no-verify-fixpoint>,simplifycfg,"
     "loop-mssa(licm<allowspeculation>),dse,adce,simplifycfg";
+/// Built-ins work component by component.
+constexpr StringLiteral kRejoinVectors = "slp-vectorizer,vector-combine,instcombine<no-verify-fixpoint>";
+/// Without a gang, an item's own loops may still be vectorized.
+constexpr StringLiteral kOptimizeScalar =
+    "jump-threading,gvn,loop-mssa(licm<allowspeculation>),loop(indvars),loop-vectorize,slp-vectorizer,"
+    "instcombine<no-verify-fixpoint>,simplifycfg";
 constexpr StringLiteral kTidyGangs = "sroa<modify-cfg>,early-cse,instsimplify,simplifycfg,adce";
 constexpr StringLiteral kOptimizeGangs =
     "instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,loop-mssa(licm<allowspeculation>),early-cse<memssa>,"
@@ -84,6 +90,10 @@ class Pipeline {
     const RegionPlans plans = widenRegions(regions_, planRequest(), passes_);
     Function& entry = *makeEntryPoint(module_, kernel_, {item_, regions_, plans.code, known_, tiling_});
     CpuVariantTraits traits = traitsOf(plans);
+    for (const RegionCode& code : plans.code) {
+      const bool isScalar = code.whole.function == nullptr && code.fallback.gang.size() == 1;
+      if (tuned_ && isScalar) passes_.run(*code.fallback.function, kOptimizeScalar);
+    }
     finish(entry);
     return traits;
   }
@@ -99,6 +109,7 @@ class Pipeline {
       guardDivisions(function);
       dropPrivateVolatility(function);
       passes_.run(function, kPromote);
+      census_.count(function);
     });
     if (knowsSubGroups(module_)) {
       passes_.run(kernel, kTidy);
@@ -122,9 +133,8 @@ class Pipeline {
   /// Code that is written in wide vectors can keep them, with one item to a vector. Timing tells which way is faster.
   void chooseLanes() {
     const bool hasSubGroups = tiling_ == Tiling::FlatGroups;
-    const bool handVectorized =
-        optimize_ && !hasSubGroups && isHandVectorized(item(), instructionSet_.vectors().registerBytes);
-    constexpr unsigned kLargestToSplit = 400;
+    const bool handVectorized = optimize_ && !hasSubGroups && census_.isHandVectorized();
+    constexpr unsigned kLargestToSplit = 800;
     splittingIsRival_ = tuned_ && handVectorized && item().getInstructionCount() <= kLargestToSplit;
     const bool keepsVectors = handVectorized && !(splittingIsRival_ && spec_.candidate == 1);
     lanes_ = !optimize_ || keepsVectors ? 1 : instructionSet_.vectors().lanes();
@@ -133,6 +143,7 @@ class Pipeline {
   }
 
   void optimizeItem() {
+    if (optimize_ && lanes_ == 1) passes_.run(item(), kRejoinVectors);
     if (tuned_) {
       constexpr unsigned kMostRounds = 3;
       passes_.run(item(), kPrepareLoops);
@@ -231,6 +242,7 @@ class Pipeline {
   bool optimize_;
   bool tuned_;
 
+  VectorCensus census_;
   ItemFunction item_;
   Tiling tiling_ = Tiling::Free;
   bool splittingIsRival_ = false;
