@@ -42,11 +42,19 @@ size_t bytesToLineBorder(const std::byte* address) {
 FOR_EACH_VECTOR_WIDTH void streamCopy(std::byte* to, const std::byte* from, size_t bytes) {
   size_t done = std::min(bytes, bytesToLineBorder(to));
   std::memcpy(to, from, done);
-  for (; bytes - done >= kLineBytes; done += kLineBytes) {
-    Line line;
-    std::memcpy(&line, from + done, kLineBytes);
-    __builtin_nontemporal_store(line, reinterpret_cast<Line*>(to + done));
+  // Several distant parts at once keep more of the memory's banks busy. An odd length keeps them in different cache
+  // sets.
+  constexpr size_t kParts = 4;
+  const size_t linesPerPart = (bytes - done) / kLineBytes / kParts;
+  const size_t partBytes = (linesPerPart == 0 ? 0 : (linesPerPart - 1) | 1) * kLineBytes;
+  for (size_t start = done; start < done + partBytes; start += kLineBytes) {
+    for (size_t part = 0, at = start; part < kParts; ++part, at += partBytes) {
+      Line line;
+      std::memcpy(&line, from + at, kLineBytes);
+      __builtin_nontemporal_store(line, reinterpret_cast<Line*>(to + at));
+    }
   }
+  done += kParts * partBytes;
   std::memcpy(to + done, from + done, bytes - done);
 }
 
