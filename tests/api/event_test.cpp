@@ -174,6 +174,7 @@ class RandomGraph : public ApiTest, public testing::WithParamInterface<unsigned>
       cl_command_queue target = queues_[random() % queues_.size()];
       Node& node = addNode(random);
       std::vector<cl_event> after;
+      after.reserve(node.waitList.size());
       for (const Node* earlier : node.waitList) after.emplace_back(earlier->event);
       node.event = node.isUserEvent ? makeUserEvent() : enqueueFunction(target, node, after);
       if (node.isUserEvent) unset.push_back(&node);

@@ -24,9 +24,14 @@ class CountingMemory final : public MemorySpace {
   int transfers = 0;
 };
 
+DeviceDescription withoutNativeKernels(DeviceDescription description) {
+  description.runsNativeKernels = false;
+  return description;
+}
+
 class SeparateDevice final : public CpuDevice {
  public:
-  SeparateDevice() : CpuDevice(describeCpu()) {}
+  SeparateDevice() : CpuDevice(withoutNativeKernels(describeCpu())) {}
   MemorySpace& memory() override { return ownMemory; }
   std::unique_ptr<Stream> createStream() override { return std::make_unique<LaggingStream>(*this); }
 
@@ -107,6 +112,12 @@ TEST_F(SeparateMemory, MappingUpdatesTheApplicationsMemoryAndThenTheDevices) {
   host_[3] = 'h';
   ASSERT_EQ(clEnqueueUnmapMemObject(onFirst_, memory, mapped, 0, nullptr, nullptr), CL_SUCCESS);
   EXPECT_EQ(read(onFirst_, memory), "1bch");
+}
+
+TEST_F(SeparateMemory, NativeKernelsAreRefused) {
+  EXPECT_EQ(clEnqueueNativeKernel(
+                onFirst_, [](void*) {}, nullptr, 0, 0, nullptr, nullptr, 0, nullptr, nullptr),
+            CL_INVALID_OPERATION);
 }
 
 TEST_F(SeparateMemory, AnEventEndsWhenTheStreamSaysSo) {
