@@ -73,6 +73,7 @@ uint32_t KernelLaunch::bindMemory(const Kernel& kernel) {
     const Kernel::Argument& argument = kernel.arguments()[i];
     if (Memory* memory = argument.memory) {
       operands_[i] = memory;
+      mayMoveMemory_ = mayMoveMemory_ || !memory->storage().isAlwaysOnHost();
       const auto address = reinterpret_cast<uintptr_t>(memory->address(program_->device()));
       if (arg.kind == ArgKind::Image) {
         const ImageDescriptor descriptor = static_cast<const Image*>(memory)->descriptor(program_->device());
@@ -95,7 +96,7 @@ uint32_t KernelLaunch::bindMemory(const Kernel& kernel) {
 
 /// Printing may block on a full pipe.
 bool KernelLaunch::isBrief() const {
-  return !info_.usesPrintf && code_->isBrief(launch());
+  return !info_.usesPrintf && !mayMoveMemory_ && code_->isBrief(launch());
 }
 
 void KernelLaunch::run(Stream& stream) {

@@ -40,6 +40,7 @@ class KernelLaunch {
   std::byte* block_;                                  ///< the aligned part of `storage_`
   SmallArray<Ref<Memory>, kUsualOperands> operands_;  ///< by argument
   uint32_t facts_ = 0;
+  bool mayMoveMemory_ = false;
   KernelCode* code_ = nullptr;
 };
 

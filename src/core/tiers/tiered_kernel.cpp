@@ -86,8 +86,8 @@ bool TieredKernel::Code::isBrief(const Launch& launch) {
 }
 
 TieredKernel::Code* TieredKernel::find(const Launch& launch) const {
-  Code* code = newest_.load(std::memory_order_acquire);
-  while (code != nullptr && !code->family->assumptions().holdFor(launch)) code = code->older;
+  Code* code = first_;
+  while (code != nullptr && !code->family->assumptions().holdFor(launch)) code = code->next;
   return code;
 }
 
@@ -95,11 +95,11 @@ TieredKernel::Code& TieredKernel::add(const Launch& launch) {
   const std::scoped_lock lock(building_);
   if (Code* addedMeanwhile = find(launch)) return *addedMeanwhile;
   auto family = createFamily(launch);
+  std::atomic<Code*>& link = codes_.empty() ? first_ : codes_.back().next;
   Code& code = codes_.emplace_back();
   code.kernel = this;
   code.family = std::move(family);
-  code.older = newest_.load(std::memory_order_relaxed);
-  newest_.store(&code, std::memory_order_release);
+  link = &code;
   return code;
 }
 

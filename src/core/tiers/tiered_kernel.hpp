@@ -30,7 +30,7 @@ class TieredKernel : public DeviceKernel {
 
     const TieredKernel* kernel = nullptr;
     std::shared_ptr<VariantFamily> family;
-    Code* older = nullptr;
+    std::atomic<Code*> next = nullptr;
   };
 
   class HeadStart;
@@ -47,8 +47,9 @@ class TieredKernel : public DeviceKernel {
   std::atomic_flag isExpected_;
   std::mutex building_;
   std::list<Code> codes_;
-  /// The same as a list that only grows, which launches search without a lock.
-  std::atomic<Code*> newest_ = nullptr;
+  /// The same as a list that only grows, which launches search without a lock. The oldest comes first, so that a launch
+  /// stays with the family that it has had tuned.
+  std::atomic<Code*> first_ = nullptr;
 };
 
 }  // namespace lockstep
