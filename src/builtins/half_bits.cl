@@ -1,5 +1,8 @@
-// Written with integers: LLVM has no directed rounding to half, and calls a library on targets without conversions.
+// Integer code does what the target's own conversions cannot: directed rounding, or everything if it has none.
 #include "builtins/half_bits.h"
+#include "builtins/primitives.h"
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 enum {
   kDroppedBits = 13,  // of a float's fraction
@@ -12,6 +15,7 @@ enum {
 };
 
 BUILTIN float __half_to_float(ushort bits) {
+  if (__ls_converts_half()) return as_half(bits);
   const int magnitude = bits & ~kHalfSign;
   const int shifted = magnitude << kDroppedBits;
   const int subnormal = as_int(magnitude * 0x1p-24f);
@@ -21,6 +25,9 @@ BUILTIN float __half_to_float(ushort bits) {
 }
 
 BUILTIN ushort __to_half(float x, Rounding rounding) {
+  const bool nearest = rounding == kToNearestEven;
+  if (__ls_converts_half() && nearest) return as_ushort((half)x);
+
   const bool negative = as_int(x) < 0;
   const int magnitude = as_int(x) & INT_MAX;
   // `scaled` is the result with `extra` more bits. A subnormal result drops more than a normal one.
@@ -28,7 +35,6 @@ BUILTIN ushort __to_half(float x, Rounding rounding) {
   const uint scaled = magnitude - ((exponent - 1) << 23);
   const int extra = min(kDroppedBits + kBiasDifference + 1 - exponent, 25);
 
-  const bool nearest = rounding == kToNearestEven;
   const bool outward = negative ? rounding == kDownward : rounding == kUpward;
   const uint almostOne = (1U << extra) - 1;
   const uint tieToEven = (almostOne >> 1) + (scaled >> extra & 1);

@@ -94,16 +94,19 @@ double halfMagnitude(unsigned bits) {
   return std::ldexp((bits & 1023) + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
 }
 
-using Half = ClTest;
+/// The parameter is a build option. SSE4.2 has no instructions for halves.
+class Half : public ClTest, public testing::WithParamInterface<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Targets, Half, testing::Values("", "-lockstep-codegen=cpu=x86-64-v2"));
 
-TEST_F(Half, EveryValueLoads) {
+TEST_P(Half, EveryValueLoads) {
   std::vector<uint16_t> bits(kHalfCount);
   std::iota(bits.begin(), bits.end(), 0);
   const auto out = zeros<float>(kHalfCount);
   run(buildKernel(R"(kernel void test(global float4* out, constant half* in) {
         size_t i = get_global_id(0);
         out[i] = (float4)(vloada_half3(i, in), vload_half(4 * i + 3, in));
-      })"),
+      })",
+                  GetParam()),
       {.global = {kHalfCount / 4}}, out, buffer(bits));
   const std::vector<float> values = read(out);
   for (const uint16_t half : bits) {
@@ -116,7 +119,7 @@ TEST_F(Half, EveryValueLoads) {
 
 /// Stores values on, next to and halfway between neighbouring halves, in each rounding mode.
 template <typename T>
-void expectRoundedStores(const Session& session) {
+void expectRoundedStores(const Session& session, const std::string& options) {
   std::vector<T> inputs;
   std::vector<uint16_t> expected;
   const auto add = [&](T value, uint16_t nearest, uint16_t below, uint16_t above) {
@@ -145,26 +148,27 @@ void expectRoundedStores(const Session& session) {
                 vstore_half_rtp(in[i], 4 * i + 2, out);
                 vstore_half_rtn(in[i], 4 * i + 3, out);
               })",
-                                  "-DT=" + typeName<T>()),
+                                  options + " -DT=" + typeName<T>()),
               {.global = {inputs.size()}}, out, session.buffer(inputs));
   const std::vector<uint16_t> stored = session.read(out);
   for (size_t i = 0; i < stored.size(); ++i) ASSERT_EQ(stored[i], expected[i]) << inputs[i / 4] << kModes[i % 4].suffix;
 }
 
-TEST_F(Half, FloatsRoundInEveryMode) {
-  expectRoundedStores<float>(*this);
+TEST_P(Half, FloatsRoundInEveryMode) {
+  expectRoundedStores<float>(*this, GetParam());
 }
 
-TEST_F(Half, DoublesRoundOnlyOnce) {
-  expectRoundedStores<double>(*this);
+TEST_P(Half, DoublesRoundOnlyOnce) {
+  expectRoundedStores<double>(*this, GetParam());
 }
 
-TEST_F(Half, ThreeComponentStoresLeaveTheirNeighbours) {
+TEST_P(Half, ThreeComponentStoresLeaveTheirNeighbours) {
   const auto out = zeros<uint16_t>(12);
   run(buildKernel(R"(kernel void test(global half* out) {
         vstore_half3((float3)(1, 2, -2), 1, out);
         vstorea_half3_rtz((double3)(0.5, 65535, 1), 2, out);
-      })"),
+      })",
+                  GetParam()),
       {.global = {1}}, out);
   EXPECT_EQ(read(out), (std::vector<uint16_t>{0, 0, 0, 0x3c00, 0x4000, 0xc000, 0, 0, 0x3800, 0x7bff, 0x3c00, 0}));
 }

@@ -92,6 +92,7 @@ InstructionSet::InstructionSet(const TargetMachine& machine) {
   }
   const MCSubtargetInfo& features = *machine.getMCSubtargetInfo();
   hasFma_ = features.checkFeatures("+fma");
+  convertsHalf_ = features.checkFeatures("+f16c");
   level_ = Level::Sse;
   if (features.checkFeatures("+avx512f,+avx512vl,+avx512bw,+avx512dq")) {
     level_ = Level::Avx512;
@@ -108,6 +109,7 @@ void InstructionSet::foldConstants(Function& function) const {
   const unsigned estimateBits = level_ == Level::Portable ? 22 : level_ == Level::Avx512 ? 14 : 11;
   replaceCalls(function, "__ls_has_fma", [&](CallInst&) { return builder.getInt1(hasFma_); });
   replaceCalls(function, "__ls_has_scale", [&](CallInst&) { return builder.getInt1(level_ == Level::Avx512); });
+  replaceCalls(function, "__ls_converts_half", [&](CallInst&) { return builder.getInt1(convertsHalf_); });
   replaceCalls(function, "__ls_estimate_bits", [&](CallInst&) { return builder.getInt32(estimateBits); });
   replaceCalls(function, "__ls_sub_group_width", [&](CallInst&) { return builder.getInt32(kCpuSubGroupSize); });
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {

@@ -33,6 +33,7 @@ class InstructionSet {
 
   Level level_ = Level::Portable;
   bool hasFma_ = true;
+  bool convertsHalf_ = true;
   VectorMachine vectors_;
 };
 
