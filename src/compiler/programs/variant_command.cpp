@@ -142,6 +142,7 @@ bool run(Settings& settings) {
 
 int runVariantCommand(int count, char** arguments) {
   CLI::App program("Lockstep's OpenCL C compiler. The runtime starts it as `lockstep-compiler serve`.");
+  program.footer("To run one pass on text IR, see `lockstep-compiler pass --help`.");
   Settings settings;
   declareOptions(*program.require_subcommand(1)->add_subcommand("variant", "Compile one kernel for the CPU"), settings);
   CLI11_PARSE(program, count, arguments);
