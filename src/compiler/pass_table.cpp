@@ -18,6 +18,7 @@
 #include "compiler/frontend/program_globals.hpp"
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/inline_calls.hpp"
+#include "compiler/passes/interleave_waits.hpp"
 #include "compiler/passes/isolate_indices.hpp"
 #include "compiler/passes/lower_atomics.hpp"
 #include "compiler/passes/lower_work_item_ids.hpp"
@@ -48,6 +49,14 @@ struct Job {
     const auto found = find_if_not(module, std::mem_fn(&Function::isDeclaration));
     if (found == module.end()) throw BuildError("the module defines no function");
     return *found;
+  }
+
+  [[nodiscard]] Function& kernel() const {
+    Function& first = function();
+    if (!isKernel(first) || (!first.arg_empty() && !first.hasMetadata("kernel_arg_name"))) {
+      throw BuildError("'" + first.getName().str() + "' is no kernel with Clang's metadata on its arguments");
+    }
+    return first;
   }
 
   [[nodiscard]] Function& item() const {
@@ -119,10 +128,7 @@ void runLowerPrintf(Job& job) {
 }
 
 void runMakeItemFunction(Job& job) {
-  Function& kernel = job.function();
-  if (!isKernel(kernel) || (!kernel.arg_empty() && !kernel.hasMetadata("kernel_arg_name"))) {
-    throw BuildError("'" + kernel.getName().str() + "' is no kernel with Clang's metadata on its arguments");
-  }
+  Function& kernel = job.kernel();
   const KernelInfo info = describeSignature(kernel);
   applyBufferFacts(makeItemFunction(kernel, info), info, job.known);
   kernel.deleteBody();
@@ -165,6 +171,7 @@ struct Entry {
 
 /// In the order in which a kernel meets them, and then the analyses.
 constexpr auto kTable = std::to_array<Entry>({
+    {"none", [](Job&) {}},
     {"use-plain-types", [](Job& job) { usePlainTypes(job.module); }},
     {"call-builtins-for-math", [](Job& job) { callBuiltinsForMath(job.module); }},
     {"lower-printf", runLowerPrintf},
@@ -172,6 +179,7 @@ constexpr auto kTable = std::to_array<Entry>({
     {"fold-target-constants", [](Job& job) { job.target.foldConstants(job.function()); }},
     {"guard-divisions", [](Job& job) { guardDivisions(job.function()); }},
     {"inline-calls", [](Job& job) { inlineCalls(job.function(), [](Function&) {}); }},
+    {"interleave-waits", [](Job& job) { interleaveWaits(job.kernel(), job.passes); }},
     {"make-item-function", runMakeItemFunction},
     {"fold-known-words",
      [](Job& job) { foldKnownWords(job.item(), param(job.item(), Param::LaunchBlock), job.known); }},

@@ -22,6 +22,6 @@ std::vector<std::string> passNames();
 /// Returns the verified module after a pass, or what an analysis finds. A pass of one function takes the first that
 /// `text` defines, and normalizes its control flow if it needs that.
 /// Throws BuildError for bad settings, for IR that is invalid or unfit for the pass, and for an invalid result.
-std::string runPass(const std::string& name, const std::string& text, const PassSettings& settings);
+std::string runPass(const std::string& name, const std::string& text, const PassSettings& settings = {});
 
 }  // namespace lockstep
