@@ -79,6 +79,7 @@ struct Access {
   const Value* object = nullptr;
   bool writes = false;
   bool grouped = false;
+  size_t position = 0;  ///< in the block, of where it is done
 };
 
 bool conflict(const Access& first, const Access& second) {
@@ -100,6 +101,7 @@ std::vector<Access> accessesOf(BasicBlock& block) {
   for (Instruction& instruction : block) {
     if (!instruction.mayReadOrWriteMemory() || isAssumeLikeIntrinsic(&instruction)) continue;
     Access& access = accesses.emplace_back(Access{.instruction = &instruction, .writes = !isa<LoadInst>(instruction)});
+    access.position = accesses.size();
     const Value* pointer = getLoadStorePointerOperand(&instruction);
     if (pointer == nullptr || instruction.isAtomic()) {
       access.writes = true;
@@ -138,6 +140,7 @@ AccessGroup groupFrom(MutableArrayRef<Access*> accesses, size_t first, unsigned 
     group.members.push_back({access->instruction, static_cast<unsigned>((offset - start) / anchor.bytes)});
     if (access == &anchor) group.anchor = group.members.back();
     access->grouped = true;
+    access->position = anchor.position;
   }
   return group;
 }
@@ -171,7 +174,8 @@ AccessGroups::AccessGroups(const ShapeAnalysis& shapes) {
         const AccessGroup& group = groups_.emplace_back(groupFrom(order, index, maxBytes - maxBytes % access->bytes));
         for (const AccessGroup::Member& member : group.members) groupOf_[member.access] = &group;
       }
-      std::ranges::reverse(order);
+      // A store must not pass the place that a load has moved up to.
+      sort(order, [](const Access* left, const Access* right) { return left->position > right->position; });
     }
   }
 }
