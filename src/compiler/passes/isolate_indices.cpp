@@ -1,5 +1,6 @@
 #include "compiler/passes/isolate_indices.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -24,6 +25,23 @@ bool isLinear(const Value* value) {
 
 bool isSignExtension(const Value* value) {
   return match(value, m_SExtLike(m_Value())) && cast<CastInst>(value)->getSrcTy()->isIntegerTy(32);
+}
+
+/// Without `inbounds` an index may be one term of a sum that InstCombine took apart. It then needs all its bits if
+/// another term can bring it back into the object from far outside.
+bool standsAlone(const GetElementPtrInst& address, const Value& index) {
+  const auto mayBringBack = [&](const Value* neighbour) {
+    constexpr int64_t kNear = 1 << 16;
+    const auto* step = dyn_cast<GetElementPtrInst>(neighbour);
+    return step != nullptr && !step->isInBounds() && any_of(step->indices(), [&](const Value* term) {
+             const auto* constant = dyn_cast<ConstantInt>(term);
+             if (constant != nullptr) return constant->getValue().abs().ugt(kNear);
+             return !isa<ZExtInst>(&index) || !isKnownNonNegative(term, address.getDataLayout());
+           });
+  };
+  if (address.isInBounds()) return true;
+  return isa<ZExtInst, AShrOperator>(&index) && !mayBringBack(address.getPointerOperand()) &&
+         none_of(address.users(), mayBringBack);
 }
 
 class IndexIsolator {
@@ -150,8 +168,7 @@ void isolateIndices(Function& item) {
     for (Use& index : address->indices()) {
       if (!index->getType()->isIntegerTy(64) || !isa<Instruction>(index)) continue;
       replaced.emplace_back(index);
-      // Without `inbounds` the index may be one term of a sum that InstCombine took apart, and need all its bits.
-      index.set(isolator.isolate(index, small, address->isInBounds() || isa<ZExtInst, AShrOperator>(index)));
+      index.set(isolator.isolate(index, small, standsAlone(*address, *index)));
     }
   }
   RecursivelyDeleteTriviallyDeadInstructionsPermissive(replaced);

@@ -70,8 +70,10 @@ LaneAddresses SplitPointer::addresses(unsigned part) const {
   const auto isNarrow = [](const Term& term) { return term.index->getType()->getIntegerBitWidth() <= 32; };
   const bool allNarrow = all_of(laneTerms_, isNarrow);
   const bool small = hasSmallObjects(values_.shapes().function(), result.pointerType->getPointerAddressSpace());
-  const bool narrow =
-      (allNarrow && onlyIndex(result.scale) != nullptr) || (small && (allNarrow || sharedTerms_.empty()));
+  constexpr uint64_t kNear = 1U << 29;
+  const bool baseIsNear =
+      sharedTerms_.empty() && AbsoluteValue(rootOffset_) < kNear && !isa<GEPOperator>(root_->stripInBoundsOffsets());
+  const bool narrow = (allNarrow && onlyIndex(result.scale) != nullptr) || (small && (allNarrow || baseIsNear));
   IntegerType* element = builder.getIntNTy(narrow ? 32 : 64);
   Type* type = values_.vectorOf(element);
   result.indices = values_.laneOffsets(rootIndex, 0, element);

@@ -4,6 +4,8 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/analysis/item_function.hpp"
+
 namespace lockstep {
 
 using namespace llvm;
@@ -181,10 +183,12 @@ Vectors VectorAccess::anywhere(const Request& request) {
 /// Gathers the aligned words that hold the bytes or shorts. Such a word never reaches into another page.
 Value* VectorAccess::gatherWithinWords(const Request& request) {
   const LaneAddresses& addresses = request.addresses;
-  Type* type = addresses.indices->getType();
+  // An index of 32 bits may need more as an offset in bytes.
+  const bool small = hasSmallObjects(values_.shapes().function(), addresses.pointerType->getPointerAddressSpace());
+  Type* type = small ? addresses.indices->getType() : values_.vectorOf(builder_.getInt64Ty());
   Value* skew = builder_.CreateAnd(builder_.CreatePtrToInt(addresses.base, builder_.getInt64Ty()), 3);
   Value* bytes = builder_.CreateAdd(
-      builder_.CreateMul(addresses.indices, ConstantInt::get(type, addresses.scale)),
+      builder_.CreateMul(builder_.CreateSExt(addresses.indices, type), ConstantInt::get(type, addresses.scale)),
       builder_.CreateVectorSplat(values_.gang().lanes, builder_.CreateTrunc(skew, type->getScalarType())));
   const LaneAddresses aligned{builder_.CreatePtrAdd(addresses.base, builder_.CreateNeg(skew)),
                               builder_.CreateAShr(bytes, 2), 4};
