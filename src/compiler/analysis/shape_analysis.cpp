@@ -1,10 +1,12 @@
 #include "compiler/analysis/shape_analysis.hpp"
 
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
 #include "compiler/analysis/item_function.hpp"
 #include "compiler/analysis/shape_rules.hpp"
+#include "compiler/analysis/waiting_loops.hpp"
 
 namespace lockstep {
 
@@ -23,6 +25,12 @@ ShapeAnalysis::ShapeAnalysis(Function& item)
   for (const Param id : {Param::X, Param::Y, Param::Z, Param::Slot}) shapes_[param(item, id)] = Shape::varyingOver(1);
   for (const StringRef name : {kShufflePrimitive, kBallotPrimitive}) {
     for (const CallInst* call : callsTo(item, name)) shapes_[call] = Shape::varyingOver(1);
+  }
+  // Items that take turns under a lock read different values from one address.
+  if (mayWaitForOtherItems(item)) {
+    for (const Instruction& instruction : instructions(item)) {
+      if (isa<LoadInst>(instruction) && !isPure(instruction)) shapes_[&instruction] = Shape::varyingOver(1);
+    }
   }
   solve();
 }

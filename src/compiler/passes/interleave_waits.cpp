@@ -6,7 +6,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/analysis/item_function.hpp"
-#include "compiler/passes/lower_atomics.hpp"
+#include "compiler/analysis/waiting_loops.hpp"
 
 namespace lockstep {
 

@@ -1,74 +1,17 @@
 #include "compiler/passes/lower_atomics.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
-#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include "compiler/analysis/item_function.hpp"
-#include "compiler/analysis/loop_steps.hpp"
+#include "compiler/analysis/waiting_loops.hpp"
 
 namespace lockstep {
 
 using namespace llvm;
-using namespace PatternMatch;
-
-namespace {
-
-Value* sharedAddress(Instruction& instruction) {
-  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return instruction.getOperand(0);
-  return instruction.isAtomic() || instruction.isVolatile() ? getLoadStorePointerOperand(&instruction) : nullptr;
-}
-
-/// The reads of shared memory in the loop that any of its branches depends on.
-SmallVector<Instruction*> decidingReads(const Loop& loop) {
-  SmallVector<Instruction*> reads;
-  SmallVector<Value*> pending;
-  for (BasicBlock* block : loop.blocks()) pending.push_back(block->getTerminator());
-  for (SmallPtrSet<Value*, 32> seen; !pending.empty();) {
-    auto* instruction = dyn_cast<Instruction>(pending.pop_back_val());
-    if (instruction == nullptr || !loop.contains(instruction) || !seen.insert(instruction).second) continue;
-    if (sharedAddress(*instruction) != nullptr) {
-      reads.push_back(instruction);
-    } else {
-      append_range(pending, instruction->operand_values());
-    }
-  }
-  return reads;
-}
-
-/// A swap that expects just what was last seen there fails only if another item has made progress.
-bool expectsWhatItSaw(const AtomicCmpXchgInst& swap, const Loop& loop) {
-  const Value* expected = swap.getCompareOperand();
-  while (isa<BitCastInst>(expected)) expected = cast<BitCastInst>(expected)->getOperand(0);
-  return isa<PHINode, LoadInst>(expected) && !loop.isLoopInvariant(expected);
-}
-
-bool isRetryLoop(const Loop& loop) {
-  const BasicBlock* exiting = loop.getExitingBlock();
-  if (!loop.isInnermost() || exiting == nullptr || loop.getNumBlocks() > 1) return false;
-  const auto isRetriedSwap = [&](const Instruction* read) {
-    const auto* swap = dyn_cast<AtomicCmpXchgInst>(read);
-    return swap != nullptr && loop.isLoopInvariant(swap->getPointerOperand()) && expectsWhatItSaw(*swap, loop);
-  };
-  const auto needsOthers = [](const Instruction& instruction) {
-    return isa<CallInst>(instruction) && !isPure(instruction);
-  };
-  return any_of(decidingReads(loop), isRetriedSwap) && none_of(*exiting, needsOthers);
-}
-
-bool mayPoll(Instruction& read, const Loop& loop) {
-  // A counter hands out work; it does not wait.
-  const auto* update = dyn_cast<AtomicRMWInst>(&read);
-  const bool counts =
-      update != nullptr && update->getOperation() == AtomicRMWInst::Add && !match(update->getValOperand(), m_Zero());
-  return !counts && stepPerIteration(sharedAddress(read), loop) == 0;
-}
-
-}  // namespace
 
 void outlineRetryLoops(Function& item, LlvmPasses& passes) {
   if (none_of(instructions(item), IsaPred<AtomicCmpXchgInst>)) return;
@@ -77,23 +20,6 @@ void outlineRetryLoops(Function& item, LlvmPasses& passes) {
     if (isRetryLoop(*loop)) bodies.push_back(loop->getHeader());
   }
   for (BasicBlock* body : bodies) CodeExtractor(ArrayRef(body)).extractCodeRegion(CodeExtractorAnalysisCache(item));
-}
-
-bool mayWaitForOtherItems(Function& item) {
-  const DominatorTree dominators(item);
-  const LoopInfo loops(dominators);
-  return any_of(loops.getLoopsInPreorder(), [](const Loop* loop) {
-    return any_of(decidingReads(*loop), [&](Instruction* read) { return mayPoll(*read, *loop); });
-  });
-}
-
-bool spinsOnAtomic(const Loop& loop) {
-  const SmallVector<Instruction*> reads = decidingReads(loop);
-  const auto retries = [&](const Instruction* read) {
-    return isa<AtomicCmpXchgInst>(read) && expectsWhatItSaw(*cast<AtomicCmpXchgInst>(read), loop);
-  };
-  return any_of(reads, [&](Instruction* read) { return read->isAtomic() && mayPoll(*read, loop); }) &&
-         none_of(reads, retries);
 }
 
 void lowerLocalAtomics(Function& function) {

@@ -3,7 +3,7 @@
 #include <llvm/Support/FormatVariadic.h>
 
 #include "compiler/analysis/choose_gang.hpp"
-#include "compiler/passes/lower_atomics.hpp"
+#include "compiler/analysis/waiting_loops.hpp"
 #include "compiler/passes/widen.hpp"
 
 namespace lockstep {

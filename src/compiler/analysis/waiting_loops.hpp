@@ -1,0 +1,25 @@
+// Loops whose end depends on what other work-items do.
+#pragma once
+
+namespace llvm {
+class Function;
+class Instruction;
+class Loop;
+class Value;
+}  // namespace llvm
+
+namespace lockstep {
+
+/// The address of an atomic or volatile access; otherwise null.
+llvm::Value* sharedAddress(llvm::Instruction& instruction);
+
+/// Whether the loop repeats a compare-and-swap until no other item comes in between.
+bool isRetryLoop(const llvm::Loop& loop);
+
+/// Whether a loop may wait for another work-item, as one that takes a lock does. In a gang it would wait for ever.
+bool mayWaitForOtherItems(llvm::Function& item);
+
+/// Whether the loop may wait for another work-item in the one way that the standard defines: through an atomic.
+bool spinsOnAtomic(const llvm::Loop& loop);
+
+}  // namespace lockstep
