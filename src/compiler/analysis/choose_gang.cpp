@@ -43,11 +43,13 @@ Gang GangField::smallestGang() const {
 
 GangChoice chooseGang(Function& region, const GangField& field, const VectorMachine& machine,
                       unsigned instructionBudget, FunctionAnalysisManager& analyses) {
+  const Gang smallest = field.smallestGang();
+  if (region.getInstructionCount() > 2 * instructionBudget) return {smallest, smallest};
   DenseMap<const BasicBlock*, unsigned> tripCounts;
   for (const Loop* loop : analyses.getResult<LoopAnalysis>(region).getLoopsInPreorder()) {
     tripCounts[loop->getHeader()] = analyses.getResult<ScalarEvolutionAnalysis>(region).getSmallConstantTripCount(loop);
   }
-  const Gang smallest = field.smallestGang();
+
   SmallVector<std::pair<double, Gang>> ranking;
   double fallback = 0;
   bool scalarMayWin = false;

@@ -30,16 +30,13 @@ constexpr double kShareOfRarePaths = 0.01;
 /// How much longer divergent code runs each time that the gang doubles.
 constexpr double kDivergencePerDoubling = 0.06;
 
-bool isRare(const BasicBlock* block, const DominatorTree& dominators) {
+bool isRarelyEntered(const BasicBlock* block) {
   constexpr uint32_t kRareRatio = 100;
-  for (const DomTreeNode* node = dominators.getNode(block); node != nullptr; node = node->getIDom()) {
-    const BasicBlock* from = node->getBlock()->getSinglePredecessor();
-    SmallVector<uint32_t, 2> weights;
-    if (from == nullptr || !extractBranchWeights(*from->getTerminator(), weights)) continue;
-    const unsigned side = from->getTerminator()->getSuccessor(0) == node->getBlock() ? 0 : 1;
-    if (weights[side] < weights[1 - side] / kRareRatio) return true;
-  }
-  return false;
+  const BasicBlock* from = block->getSinglePredecessor();
+  SmallVector<uint32_t, 2> weights;
+  if (from == nullptr || !extractBranchWeights(*from->getTerminator(), weights)) return false;
+  const unsigned side = from->getTerminator()->getSuccessor(0) == block ? 0 : 1;
+  return weights[side] < weights[1 - side] / kRareRatio;
 }
 
 }  // namespace
@@ -47,9 +44,14 @@ bool isRare(const BasicBlock* block, const DominatorTree& dominators) {
 GangCost::GangCost(const ShapeAnalysis& shapes, const VectorMachine& machine,
                    const DenseMap<const BasicBlock*, unsigned>& tripCounts)
     : shapes_(shapes), machine_(machine), groups_(shapes) {
+  SmallPtrSet<const DomTreeNode*, 16> rare;
   for (const BasicBlock* original : shapes.flow().blocks()) {
     Block& block = blocks_.emplace_back(describe(*original));
-    if (isRare(original, shapes.dominators())) block.runs = kShareOfRarePaths;
+    const DomTreeNode* node = shapes.dominators().getNode(original);
+    if (isRarelyEntered(original) || rare.contains(node->getIDom())) {
+      rare.insert(node);
+      block.runs = kShareOfRarePaths;
+    }
     for (const Loop* loop = shapes.loops().getLoopFor(original); loop != nullptr && block.runs >= 1;
          loop = loop->getParentLoop()) {
       const unsigned trips = tripCounts.lookup(loop->getHeader());

@@ -2,7 +2,7 @@
 
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/ProfDataUtils.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "compiler/analysis/item_function.hpp"
 #include "compiler/passes/widen/check_assumptions.hpp"
@@ -22,6 +22,16 @@ Function* declareGangFunction(Function& item) {
   Function* gang = Function::Create(type, GlobalValue::InternalLinkage, item.getName() + ".gang", item.getParent());
   gang->setAttributes(item.getAttributes());
   return gang;
+}
+
+/// Searches back from each read only as far as the writes, where LLVM's mem2reg would walk the whole function.
+void promote(AllocaInst& variable) {
+  SmallVector<Instruction*> accesses;
+  for (User* user : variable.users()) accesses.push_back(cast<Instruction>(user));
+  SSAUpdater updater;
+  if (!accesses.empty())
+    LoadAndStorePromoter(SmallVector<const Instruction*>(accesses.begin(), accesses.end()), updater).run(accesses);
+  variable.eraseFromParent();
 }
 
 /// Whether a branch around the block would cost about as much as running it with no active item.
@@ -70,8 +80,7 @@ class FlowWidener {
     }
     emitLevel(shapes_.flow().top(), entryMask());
     builder_.CreateRet(builder_.getTrue());
-    DominatorTree dominators(*function_);
-    PromoteMemToReg(variables_, dominators);
+    for (AllocaInst* variable : variables_) promote(*variable);
     return function_;
   }
 
@@ -223,7 +232,6 @@ class FlowWidener {
   void emitBlock(BasicBlock& block, const Mask& mask) {
     for (const PHINode& phi : block.phis()) {
       values_.define(phi, read(variablesOf(phi)));
-      clear(variablesOf(phi), false);
     }
     for (Instruction& instruction : make_range(block.getFirstNonPHIIt(), std::prev(block.end()))) {
       widenInstruction(instruction, mask, values_, memory_);
@@ -236,9 +244,10 @@ class FlowWidener {
     std::vector<SmallVector<unsigned, 2>> dominated(count);
     for (const auto [index, node] : enumerate(level.nodes)) {
       state.starts.push_back(newBlock());
-      if (node.items != FlowNode::Items::Own) continue;
-      state.arrivals[index] = newVariables(values_.maskLayout(node.maskBits), builder_.getInt1Ty());
-      dominated[node.dominator].push_back(index);
+      if (index != 0 && index != level.leave()) dominated[node.dominator].push_back(index);
+      if (node.items == FlowNode::Items::Own) {
+        state.arrivals[index] = newVariables(values_.maskLayout(node.maskBits), builder_.getInt1Ty());
+      }
     }
 
     // In a divergent loop, the items that are still going.
@@ -253,15 +262,13 @@ class FlowWidener {
     for (unsigned index = 0; index < level.repeat(); ++index) {
       const FlowNode& node = level.nodes[index];
       state.masks[index] = enterNode(state, index, levelMask);
-      if (node.inner != nullptr) {
-        emitLevel(*node.inner, state.masks[index]);
-      } else {
-        emitBlock(*node.block, state.masks[index]);
-      }
+      if (node.inner == nullptr) emitBlock(*node.block, state.masks[index]);
       for (const unsigned later : dominated[index]) {
+        if (level.nodes[later].block == nullptr) continue;
         clear(state.arrivals[later], true);
         for (const PHINode& phi : level.nodes[later].block->phis()) clear(variablesOf(phi), false);
       }
+      if (node.inner != nullptr) emitLevel(*node.inner, state.masks[index]);
       emitBranch(state, index);
     }
     enterNode(state, level.repeat(), levelMask);

@@ -7,6 +7,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/passes/cut_into_pieces.hpp"
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/inline_calls.hpp"
 #include "compiler/passes/interleave_waits.hpp"
@@ -143,8 +144,11 @@ class Pipeline {
   }
 
   void optimizeItem() {
+    // LLVM's loop passes take time for the whole function at each loop.
+    constexpr size_t kMostBlocks = 3000;
+    const bool affordsLoopPasses = optimize_ && item().size() <= kMostBlocks;
     if (optimize_ && lanes_ == 1) passes_.run(item(), kRejoinVectors);
-    if (tuned_) {
+    if (tuned_ && affordsLoopPasses) {
       constexpr unsigned kMostRounds = 3;
       passes_.run(item(), kPrepareLoops);
       for (unsigned round = 0; round < kMostRounds && unrollShortLoops(item(), passes_); ++round) {
@@ -154,10 +158,10 @@ class Pipeline {
       }
     }
     if (lanes_ > 1) splitVectors(item(), passes_);
-    if (tuned_) {
+    if (tuned_ && affordsLoopPasses) {
       passes_.run(item(), kOptimizeItem);
       if (lanes_ > 1 && unrollRowWalks(item(), passes_, lanes_)) passes_.run(item(), kAfterUnrolling);
-    } else if (optimize_) {
+    } else if (affordsLoopPasses) {
       passes_.run(item(), kPrepareLoops);
     }
     outlineRetryLoops(item(), passes_);
@@ -227,9 +231,11 @@ class Pipeline {
     foldKnownWords(entry, entry.getArg(0), known_);
     lowerLocalAtomics(entry);
     instructionSet_.lowerVectorPrimitives(module_);
-    passes_.run(entry, kTidyGangs);
-    if (tuned_) passes_.run(entry, kOptimizeGangs);
-    instructionSet_.avoidBackEndFaults(entry);
+    for (Function* piece : cutIntoPieces(entry)) {
+      passes_.run(*piece, kTidyGangs);
+      if (tuned_) passes_.run(*piece, kOptimizeGangs);
+      instructionSet_.avoidBackEndFaults(*piece);
+    }
     passes_.removeUnused(module_);
   }
 

@@ -1,0 +1,78 @@
+#include "compiler/passes/cut_into_pieces.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/CodeExtractor.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace lockstep {
+
+using namespace llvm;
+
+namespace {
+
+// In instructions. A call costs little beside so many.
+constexpr size_t kLongestWhole = 16000;
+constexpr size_t kPieceLength = 2000;
+constexpr size_t kBlockLength = 1000;
+constexpr size_t kInstructionsPerBlock = 4;
+
+void splitLongBlocks(Function& function) {
+  SmallVector<Instruction*> cuts;
+  for (BasicBlock& block : function) {
+    size_t length = 0;
+    for (Instruction& instruction : block) {
+      if (!isa<PHINode, AllocaInst>(instruction) && ++length % kBlockLength == 0) cuts.push_back(&instruction);
+    }
+  }
+  for (Instruction* cut : reverse(cuts)) cut->getParent()->splitBasicBlock(cut);
+}
+
+/// The blocks that one block dominates are entered through that block alone, so they can become a function.
+/// Inner subtrees come first.
+SmallVector<BasicBlock*> rootsOfPieces(const DominatorTree& dominators) {
+  DenseMap<const DomTreeNode*, size_t> lengths;
+  SmallVector<BasicBlock*> roots;
+  for (const DomTreeNode* node : post_order(dominators.getRootNode())) {
+    const size_t length = lengths.lookup(node) + node->getBlock()->size() + kInstructionsPerBlock;
+    if (length >= kPieceLength && node->getIDom() != nullptr) {
+      roots.push_back(node->getBlock());
+    } else {
+      lengths[node->getIDom()] += length;
+    }
+  }
+  return roots;
+}
+
+}  // namespace
+
+SmallVector<Function*> cutIntoPieces(Function& function) {
+  SmallVector<Function*> pieces{&function};
+  if (function.getInstructionCount() <= kLongestWhole) return pieces;
+  removeUnreachableBlocks(function);
+  splitLongBlocks(function);
+  const CodeExtractorAnalysisCache cache(function);
+  // One tree serves throughout: the call to a piece takes the place of the piece's root.
+  const DominatorTree dominators(function);
+  dominators.updateDFSNumbers();
+  DenseMap<const BasicBlock*, const DomTreeNode*> places;
+  for (const BasicBlock& block : function) places[&block] = dominators.getNode(&block);
+  for (BasicBlock* root : rootsOfPieces(dominators)) {
+    const DomTreeNode* top = places.lookup(root);
+    SetVector<BasicBlock*> blocks;
+    blocks.insert(root);
+    for (size_t index = 0; index < blocks.size(); ++index) {
+      for (BasicBlock* next : successors(blocks[index])) {
+        if (dominators.dominates(top, places.lookup_or(next, top))) blocks.insert(next);
+      }
+    }
+    if (Function* piece = CodeExtractor(blocks.getArrayRef()).extractCodeRegion(cache)) {
+      pieces.push_back(piece);
+      places[cast<Instruction>(piece->user_back())->getParent()] = top;
+    }
+  }
+  return pieces;
+}
+
+}  // namespace lockstep
