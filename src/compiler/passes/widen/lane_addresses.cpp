@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Operator.h>
 
 #include "compiler/analysis/item_function.hpp"
@@ -71,8 +72,9 @@ LaneAddresses SplitPointer::addresses(unsigned part) const {
   const bool allNarrow = all_of(laneTerms_, isNarrow);
   const bool small = hasSmallObjects(values_.shapes().function(), result.pointerType->getPointerAddressSpace());
   constexpr uint64_t kNear = 1U << 29;
-  const bool baseIsNear =
-      sharedTerms_.empty() && AbsoluteValue(rootOffset_) < kNear && !isa<GEPOperator>(root_->stripInBoundsOffsets());
+  const bool rootIsInside = !isa<GEPOperator>(root_->stripInBoundsOffsets()) ||
+                            getUnderlyingObject(root_) == param(values_.shapes().function(), Param::ItemMemory);
+  const bool baseIsNear = rootIsInside && sharedTerms_.empty() && AbsoluteValue(rootOffset_) < kNear;
   const bool narrow = (allNarrow && onlyIndex(result.scale) != nullptr) || (small && (allNarrow || baseIsNear));
   IntegerType* element = builder.getIntNTy(narrow ? 32 : 64);
   Type* type = values_.vectorOf(element);
