@@ -1,10 +1,11 @@
 #include "core/background_builds.hpp"
 
-#include <atomic>
+#include <algorithm>
 #include <condition_variable>
 #include <cstdlib>
-#include <deque>
 #include <mutex>
+#include <optional>
+#include <vector>
 
 #include "core/process.hpp"
 
@@ -13,19 +14,27 @@ namespace {
 
 /// Lets an application's two hottest kernels be tuned side by side, without crowding out the kernels themselves.
 constexpr unsigned kMaxThreads = 2;
+constexpr uint64_t kStaleNanoseconds = 500'000'000;
+/// Keeps a build that was ordered a moment ago from seeming urgent on the strength of one launch.
+constexpr uint64_t kLeastAgeNanoseconds = 20'000'000;
+
+struct Job {
+  BackgroundBuild build;
+  std::shared_ptr<BuildDemand> demand;
+};
 
 class BuildQueue {
  public:
-  bool add(BackgroundBuild build, Urgency urgency) {
+  bool add(Job job, bool mayWait) {
     const std::scoped_lock lock(mutex_);
     if (exit_.stop_requested()) return false;
     if (threadCount_ < kMaxThreads) {
       startThread("lockstep-build", [this] { work(); });
       ++threadCount_;
-    } else if (urgency == Urgency::OnlyIfIdle) {
+    } else if (!mayWait) {
       return false;
     }
-    (urgency == Urgency::Ordinary ? others_ : urgent_).push_back(std::move(build));
+    waiting_.push_back(std::move(job));
     return true;
   }
 
@@ -39,39 +48,66 @@ class BuildQueue {
 
  private:
   void work() {
-    while (const BackgroundBuild build = takeOrLeave()) build(exit_.get_token());
+    for (bool hasQueued = false; const std::optional<Job> job = takeOrLeave(); hasQueued = true) {
+      std::stop_source& stop = job->demand->stop;
+      const std::stop_callback stopAtExit(exit_.get_token(), [&] { stop.request_stop(); });
+      if (hasQueued && job->demand->isStale()) stop.request_stop();
+      job->build(stop.get_token());
+    }
   }
 
-  BackgroundBuild takeOrLeave() {
+  std::optional<Job> takeOrLeave() {
     const std::scoped_lock lock(mutex_);
-    auto& waiting = urgent_.empty() ? others_ : urgent_;
-    if (waiting.empty() || exit_.stop_requested()) {
+    if (waiting_.empty() || exit_.stop_requested()) {
       --threadCount_;
       threadLeft_.notify_all();
-      return nullptr;
+      return std::nullopt;
     }
-    BackgroundBuild build = std::move(waiting.front());
-    waiting.pop_front();
-    return build;
+    const auto chosen = std::ranges::max_element(waiting_, {}, [](const Job& job) { return job.demand->urgency(); });
+    Job job = std::move(*chosen);
+    waiting_.erase(chosen);
+    return job;
   }
 
   std::mutex mutex_;
   std::condition_variable threadLeft_;
   std::atomic<unsigned> threadCount_ = 0;
-  std::deque<BackgroundBuild> urgent_;
-  std::deque<BackgroundBuild> others_;
+  std::vector<Job> waiting_;
   std::stop_source exit_;
 };
 
-}  // namespace
-
-bool buildInBackground(BackgroundBuild build, Urgency urgency) {
+bool submit(Job job, bool mayWait) {
   [[maybe_unused]] static const int stopsAtExit = std::atexit([] { perProcess<BuildQueue>().stop(); });
   try {
-    return perProcess<BuildQueue>().add(std::move(build), urgency);
+    return perProcess<BuildQueue>().add(std::move(job), mayWait);
   } catch (const std::exception&) {
     return false;
   }
+}
+
+}  // namespace
+
+BuildDemand::BuildDemand(double gain) : gain_(gain), orderedAt_(nowNanoseconds()), neededAt_(orderedAt_) {}
+
+void BuildDemand::add(double seconds) {
+  seconds_ += seconds;
+  neededAt_ = nowNanoseconds();
+}
+
+double BuildDemand::urgency() const {
+  return gain_ * seconds_ / (1e-9 * static_cast<double>(nowNanoseconds() - orderedAt_ + kLeastAgeNanoseconds));
+}
+
+bool BuildDemand::isStale() const {
+  return neededAt_ + kStaleNanoseconds < nowNanoseconds();
+}
+
+bool buildInBackground(BackgroundBuild build, std::shared_ptr<BuildDemand> demand) {
+  return submit({std::move(build), std::move(demand)}, true);
+}
+
+void buildIfIdle(BackgroundBuild build) {
+  submit({std::move(build), std::make_shared<BuildDemand>(1)}, false);
 }
 
 bool isBuildingInBackground() {

@@ -1,6 +1,7 @@
 // The tiers' policy, on a device whose variants are only their specs and whose launches take the time that a test says.
 #include <gmock/gmock.h>
 
+#include <latch>
 #include <thread>
 
 #include "core/background_builds.hpp"
@@ -18,6 +19,10 @@ constexpr uint32_t kB = kA + sizeof(uint32_t);
 constexpr double kQuickBuildSeconds = 0.01;
 constexpr double kLongSeconds = 1;
 
+void finishBuilds() {
+  while (isBuildingInBackground()) std::this_thread::yield();
+}
+
 struct FakeVariant : Variant {
   VariantSpec spec;
 };
@@ -34,7 +39,11 @@ class FakeSource : public VariantSource {
     return isCached ? make(spec) : nullptr;
   }
 
-  std::unique_ptr<Variant> build(const VariantSpec& spec, const std::stop_token& /*stop*/) const override {
+  std::unique_ptr<Variant> build(const VariantSpec& spec, const std::stop_token& stop) const override {
+    if (spec.assumptions.facts == endlessFacts) {
+      while (!stop.stop_requested()) std::this_thread::yield();
+      fail(CL_OUT_OF_RESOURCES, "the build was stopped");
+    }
     built.push_back(spec);
     require(!fails, CL_OUT_OF_RESOURCES, "the compiler was killed");
     return make(spec);
@@ -51,6 +60,7 @@ class FakeSource : public VariantSource {
 
   std::vector<double> candidateSlowness{1};
   bool fails = false;
+  std::atomic<uint32_t> endlessFacts = ~0U;  ///< a build with these runs until it is stopped
   mutable std::vector<VariantSpec> built;
 
  private:
@@ -70,10 +80,6 @@ class TiersTest : public testing::Test {
     block.a = a;
     block.b = b;
     return {reinterpret_cast<const std::byte*>(&block), facts};
-  }
-
-  static void finishBuilds() {
-    while (isBuildingInBackground()) std::this_thread::yield();
   }
 
   /// Returns the spec of the variant that ran.
@@ -158,6 +164,20 @@ TEST_F(TiersTest, FailedBuildIsNotRepeated) {
   EXPECT_EQ(source->built.size(), 1U);
 }
 
+TEST_F(TiersTest, BuildIsCalledOffWhenItsLaunchesStopAndCanBeEarnedAgain) {
+  source->endlessFacts = kZeroOffset;
+  family->begin(launchOf(1, 2));
+  family->checkIn(launchOf(1, 2), kLongSeconds);
+  facts = kUniformGroups;
+  launch(1, 2);
+  EXPECT_EQ(launch(1, 2).tier, Tier::Tuned);
+
+  source->endlessFacts = ~0U;
+  facts = kZeroOffset;
+  launch(1, 2);
+  EXPECT_EQ(launch(1, 2).tier, Tier::Tuned);
+}
+
 TEST_F(TiersTest, FastestCandidateWinsAndTheNextProcessStartsWithIt) {
   source->candidateSlowness = {1, 1.2, 0.7};
   for (int i = 0; i < 12; ++i) launch(1, 2);
@@ -228,8 +248,37 @@ TEST(CandidateRaceTest, ColdStartDoesNotCount) {
   EXPECT_EQ(winnerOnWholeLaunches(seconds), 1U);
 }
 
+TEST(CandidateRaceTest, PlainLeadEndsItEarly) {
+  CandidateRace race(2);
+  for (int launch = 0; launch < 6; ++launch) race.record(std::array{3e-3, 1e-3});
+  EXPECT_EQ(race.winner(), 1U);
+}
+
 TEST(CandidateRaceTest, FirstCandidateKeepsANearTie) {
   EXPECT_EQ(winnerOnWholeLaunches([](int, uint32_t candidate) { return candidate == 0 ? 1e-3 : 0.99e-3; }), 0U);
+}
+
+TEST(BackgroundBuildsTest, MostNeededBuildComesFirst) {
+  // Both threads are held while the builds are queued, and then one of them is let go.
+  std::latch held(2);
+  std::latch queued(1);
+  std::latch done(3);
+  for (std::latch* release : {&queued, &done}) {
+    buildIfIdle([&, release](const std::stop_token&) {
+      held.count_down();
+      release->wait();
+    });
+  }
+  held.wait();
+  std::vector<double> order;
+  for (const double seconds : {1e-3, 1e3, 1.0}) {
+    const auto demand = std::make_shared<BuildDemand>(1);
+    demand->add(seconds);
+    buildInBackground([&, seconds](const std::stop_token&) { order.push_back(seconds), done.count_down(); }, demand);
+  }
+  queued.count_down();
+  finishBuilds();
+  EXPECT_THAT(order, ElementsAre(1e3, 1.0, 1e-3));
 }
 
 }  // namespace

@@ -12,6 +12,10 @@ constexpr double kLeastSecondsEach = 0.01;
 /// Either of these ends it, since the slower candidates cost the application time.
 constexpr uint64_t kMostRounds = 1000;
 constexpr double kMostSecondsEach = 0.05;
+/// So does a lead of this much over all others, once the leader's time is more than noise.
+constexpr double kPlainLead = 2;
+constexpr uint64_t kLeastRoundsForLead = 3;
+constexpr double kLeastSecondsForLead = 2e-3;
 /// A candidate's first run faults its code in. That matters only beside times shorter than this.
 constexpr double kColdStartSeconds = 2e-3;
 /// Candidate 0 is the cost model's choice, and loses only to a clear gain.
@@ -39,6 +43,10 @@ void CandidateRace::record(std::span<const double> seconds) {
 }
 
 bool CandidateRace::hasSeenEnough(uint64_t rounds) const {
+  const double least = std::ranges::min(totals_);
+  const bool hasPlainLead =
+      std::ranges::count_if(totals_, [&](double total) { return total < kPlainLead * least; }) == 1;
+  if (hasPlainLead && rounds >= kLeastRoundsForLead && least >= kLeastSecondsForLead) return true;
   const double mean = std::reduce(totals_.begin(), totals_.end()) / static_cast<double>(totals_.size());
   return (rounds >= kLeastRounds && mean >= kLeastSecondsEach) || rounds >= kMostRounds || mean >= kMostSecondsEach;
 }

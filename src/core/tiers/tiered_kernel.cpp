@@ -70,7 +70,7 @@ void TieredKernel::expectLaunch() {
   const auto build = [weak = std::weak_ptr(headStart_), source = source_](const std::stop_token& stop) {
     if (const auto headStart = weak.lock()) headStart->build(*source, stop);
   };
-  buildInBackground(build, Urgency::OnlyIfIdle);
+  buildIfIdle(build);
 }
 
 KernelCode& TieredKernel::prepare(const Launch& launch) {

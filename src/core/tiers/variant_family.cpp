@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "core/background_builds.hpp"
 #include "core/tiers/variant_log.hpp"
 
 namespace lockstep {
@@ -15,6 +14,15 @@ constexpr double kSecondsCreditedPerLaunch = 20e-6;
 /// In prices: how long a word that used to change must hold still to be compiled in again.
 constexpr double kSettlingPrices = 4;
 constexpr long kMaxBuildsAtOnce = 2;
+/// Rivals are built once candidate 0 has run for this part of the time that they will take to build.
+constexpr double kRivalPrice = 0.5;
+/// The part of a kernel's time that a first tuned variant usually saves, and that its rivals then do.
+constexpr double kTuningGain = 0.5;
+constexpr double kRivalGain = 0.05;
+/// In prices: how long the kernel must have run without a build's launches for that to be called off.
+constexpr double kUnneededPrices = 2;
+/// Or an application that alternates between long phases might never see a build finished.
+constexpr unsigned kMostCalledOff = 8;
 
 size_t specificity(const Assumptions& assumptions) {
   return assumptions.words.size() + std::popcount(assumptions.facts);
@@ -25,7 +33,9 @@ std::vector<std::unique_ptr<Variant>> obtainCandidates(const VariantSource& sour
                                                        const std::stop_token& stop) {
   std::vector<std::unique_ptr<Variant>> variants;
   try {
-    for (; variants.size() < count; ++spec.candidate) variants.push_back(source.obtain(spec, stop));
+    for (; variants.size() < count && !stop.stop_requested(); ++spec.candidate) {
+      variants.push_back(source.obtain(spec, stop));
+    }
   } catch (const std::exception& error) {
     if (!stop.stop_requested()) logVariant(source.kernel(), spec, error.what());
   }
@@ -114,15 +124,30 @@ VariantFamily::Specialization* VariantFamily::select(const Launch& launch) {
   return nullptr;
 }
 
-/// The launch that happens to complete the price decides what is built, so each kind of launch gets its turn in
-/// proportion to the time that it takes.
 void VariantFamily::charge(Specialization* serving, const Launch& launch, double seconds) {
   history_.addRunningTime(seconds);
+  for (Specialization& each : specializations_) {
+    if (!each.demand) continue;
+    const bool isNeeded = each.note.assumptions.holdFor(launch);
+    if (isNeeded) each.demand->add(seconds);
+    each.secondsSinceNeeded = isNeeded ? 0 : each.secondsSinceNeeded + seconds;
+  }
+  if (serving != nullptr) serving->servedSeconds += seconds;
   double& unrewarded = serving != nullptr ? serving->unrewardedSeconds : unrewardedSeconds_;
   unrewarded += seconds;
   if (unrewarded < price_) return;
-  if (std::ranges::count(specializations_, Stage::Building, &Specialization::stage) >= kMaxBuildsAtOnce) return;
   unrewarded = 0;
+  reward(serving, launch);
+}
+
+/// The launch that happens to complete the price decides what is built, so each kind of launch gets its turn in
+/// proportion to the time that it takes.
+void VariantFamily::reward(Specialization* serving, const Launch& launch) {
+  callOffUnneededBuilds();
+  const auto isBeingBuilt = [](const Specialization& each) {
+    return each.stage == Stage::Building && !each.demand->stop.stop_requested();
+  };
+  if (std::ranges::count_if(specializations_, isBeingBuilt) >= kMaxBuildsAtOnce) return;
 
   Assumptions wanted = wantedFor(launch);
   const bool isCovered = std::ranges::any_of(specializations_, [&](const Specialization& known) {
@@ -132,8 +157,17 @@ void VariantFamily::charge(Specialization* serving, const Launch& launch, double
     ++orderedCount_;
     order(insert({std::move(wanted)}, Stage::Building), 0, 1);
   } else if (serving != nullptr && serving->stage == Stage::Unrivalled) {
+    const uint32_t rivals = serving->best->candidateCount - 1;
+    if (serving->servedSeconds < kRivalPrice * rivals * serving->best->buildSeconds) return;
     serving->stage = Stage::BuildingRivals;
-    order(*serving, 1, serving->best->candidateCount - 1);
+    order(*serving, 1, rivals);
+  }
+}
+
+void VariantFamily::callOffUnneededBuilds() {
+  for (Specialization& each : specializations_) {
+    const bool isUnneeded = each.demand && each.secondsSinceNeeded >= kUnneededPrices * price_;
+    if (isUnneeded && calledOffCount_ < kMostCalledOff && each.demand->stop.request_stop()) ++calledOffCount_;
   }
 }
 
@@ -152,16 +186,33 @@ void VariantFamily::order(Specialization& specialization, uint32_t firstCandidat
     if (weak.expired()) return;
     auto variants = obtainCandidates(*source, spec, count, stop);
     const auto family = weak.lock();
-    if (!family || stop.stop_requested()) return;
+    if (!family) return;
     const std::scoped_lock lock(family->mutex_);
-    family->install(specialization, std::move(variants));
+    if (variants.size() < count && stop.stop_requested()) {
+      family->withdraw(specialization);
+    } else {
+      family->install(specialization, std::move(variants));
+    }
   };
-  if (!buildInBackground(std::move(build), firstCandidate == 0 ? Urgency::Urgent : Urgency::Ordinary)) {
-    install(specialization, {});
+  specialization.demand = std::make_shared<BuildDemand>(firstCandidate == 0 ? kTuningGain : kRivalGain);
+  specialization.demand->add(price_);
+  specialization.secondsSinceNeeded = 0;
+  if (!buildInBackground(std::move(build), specialization.demand)) install(specialization, {});
+}
+
+/// Undoes an order, which may then be earned again.
+void VariantFamily::withdraw(Specialization& specialization) {
+  if (specialization.stage == Stage::BuildingRivals) {
+    specialization.demand = nullptr;
+    specialization.stage = Stage::Unrivalled;
+  } else {
+    --orderedCount_;
+    specializations_.remove_if([&](const Specialization& each) { return &each == &specialization; });
   }
 }
 
 void VariantFamily::install(Specialization& specialization, std::vector<std::unique_ptr<Variant>> variants) {
+  specialization.demand = nullptr;
   auto& candidates = specialization.candidates;
   std::ranges::move(variants, std::back_inserter(candidates));
   if (specialization.stage == Stage::BuildingRivals) {

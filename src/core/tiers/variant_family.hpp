@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 
+#include "core/background_builds.hpp"
 #include "core/tiers/candidate_race.hpp"
 #include "core/tiers/duration_forecast.hpp"
 #include "core/tiers/launch_history.hpp"
@@ -69,15 +70,21 @@ class VariantFamily : public std::enable_shared_from_this<VariantFamily> {
     std::vector<std::unique_ptr<Variant>> candidates;
     std::optional<CandidateRace> race;
     double unrewardedSeconds = 0;
+    double servedSeconds = 0;
+    std::shared_ptr<BuildDemand> demand;  ///< while a build is ordered
+    double secondsSinceNeeded = 0;        ///< that the kernel has run since a launch that this build is for
   };
 
   // These need `mutex_` held.
   Specialization& insert(TuningNote note, Stage stage);
   Specialization* select(const Launch& launch);
   void charge(Specialization* serving, const Launch& launch, double seconds);
+  void reward(Specialization* serving, const Launch& launch);
+  void callOffUnneededBuilds();
   Assumptions wantedFor(const Launch& launch) const;
   void order(Specialization& specialization, uint32_t firstCandidate, uint32_t count);
   void install(Specialization& specialization, std::vector<std::unique_ptr<Variant>> variants);
+  void withdraw(Specialization& specialization);
   void settle(Specialization& specialization);
   void storeNotes() const;
 
@@ -94,6 +101,7 @@ class VariantFamily : public std::enable_shared_from_this<VariantFamily> {
   std::list<Specialization> specializations_;  ///< those that assume the most come first
   double unrewardedSeconds_ = 0;               ///< spent in the general variant
   unsigned orderedCount_ = 0;
+  unsigned calledOffCount_ = 0;
 };
 
 }  // namespace lockstep
