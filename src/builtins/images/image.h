@@ -31,8 +31,8 @@ PURE_PRIMITIVE BUILTIN constant void* __ls_handle(sampler_t sampler);
 #define DECLARE_HANDLES(Type, ...) FOR_EACH_ACCESS(DECLARE_HANDLE, Type)
 FOR_EACH_IMAGE(DECLARE_HANDLES)
 
-// Whether `value` is among the constants of a set, which lie within 32 of each other.
-#define MEMBER(constant) (1U << ((constant) & 31))
+// Sets of constants that lie within 32 of each other. A shift in OpenCL C uses only the low five bits of its count.
+#define MEMBER(value) (1U << ((value) & 31))
 HELPER bool isAmong(uint value, uint set) {
   return set >> value & 1;
 }
