@@ -223,8 +223,8 @@ TEST_F(MaskedLoads, StayOutOfAnInaccessiblePageWhenTheyAreTruncated) {
   std::iota(static_cast<cl_long*>(region.get()), static_cast<cl_long*>(region.get()) + count, cl_long{1} << 40);
   const Memory in(clCreateBuffer(context(), CL_MEM_USE_HOST_PTR, page, region.get(), nullptr));
 
-  for (const std::string variant : {"quick,gang=2x2x4", "tuned,gang=2x2x4", "tuned,gang=4x4x1", "tuned,gang=8x8x1"}) {
-    const auto out = zeros<int>(32);
+  for (const std::string variant : {"quick,gang=2x2x4", "tuned,gang=2x2x4", "tuned,gang=2x2x1"}) {
+    const auto out = zeros<int>(40);
     run(buildKernel(R"(kernel void k(global const long* in, global int* out, global const int* limits) {
           int x = get_global_id(0), at = limits[0] + x;
           int low = 7;
@@ -232,8 +232,8 @@ TEST_F(MaskedLoads, StayOutOfAnInaccessiblePageWhenTheyAreTruncated) {
           out[8 * get_global_id(1) + x] = low;
         })",
                     "-lockstep-codegen=cpu=x86-64-v4,tier=" + variant),
-        {.global = {8, 4}}, in, out, buffer<int>({count - 1, count}));
-    EXPECT_EQ(read(out), tabulate(32, [&](int i) { return i % 8 == 0 ? count - 1 : 7; })) << variant;
+        {.global = {8, 5}}, in, out, buffer<int>({count - 1, count}));
+    EXPECT_EQ(read(out), tabulate(40, [&](int i) { return i % 8 == 0 ? count - 1 : 7; })) << variant;
   }
 }
 #endif
