@@ -36,7 +36,7 @@ TEST(LowerPrintf, StoresAHeaderATagAndTheValue) {
         ret void
       })";
   EXPECT_THAT(runPass("lower-printf", caller + "declare i32 @printf(ptr addrspace(2), ...)"),
-              AllOf(HasSubstr("@__ls_printf_reserve(i64 3)"), Has(3, "store i64"), lacks("@printf")));
+              AllOf(HasSubstr("@__ls_printf_reserve(i64 3)"), has(3, "store i64"), lacks("@printf")));
   EXPECT_TRUE(leavesAlone("lower-printf", caller + "define i32 @printf(ptr addrspace(2), ...) { ret i32 0 }"));
 }
 

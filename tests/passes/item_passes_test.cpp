@@ -48,7 +48,7 @@ TEST(MakeItemFunction, TurnsLocalVariablesBehindConstantOffsetsIntoParameters) {
   };
   const std::string store = "store i32 1, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @tile, i64 8)";
   EXPECT_THAT(runPass("make-item-function", kernelThat(store)),
-              AllOf(HasSubstr("ptr addrspace(3) noalias align 128"), Has(1, "@tile"), Has(1, "store i32 1")));
+              AllOf(HasSubstr("ptr addrspace(3) noalias align 128"), has(1, "@tile"), has(1, "store i32 1")));
   EXPECT_THAT(runPass("make-item-function", kernelThat("")), lacks("ptr addrspace(3)"));
 }
 
@@ -75,7 +75,7 @@ TEST(LowerWorkItemIds, CountsIn32BitsOnlyWhereIdsFit) {
 
 TEST(LowerWorkItemIds, LeavesOtherCalls) {
   EXPECT_THAT(runPass("lower-work-item-ids", item("call void @__ls_barrier()")),
-              AllOf(HasSubstr("call void @__ls_barrier()"), Has(1, " load ")));
+              AllOf(HasSubstr("call void @__ls_barrier()"), has(1, " load ")));
 }
 
 TEST(SplitVectors, LeavesNoVector) {
@@ -84,7 +84,7 @@ TEST(SplitVectors, LeavesNoVector) {
                   %pairs = bitcast <4 x i16> %v to <2 x i32>
                   %sum = call i32 @llvm.vector.reduce.add.v2i32(<2 x i32> %pairs)
                   store i32 %sum, ptr addrspace(1) %b)")),
-              AllOf(Has(4, "load i16"), lacks("x i16>"), lacks("call i32")));
+              AllOf(has(4, "load i16"), lacks("x i16>"), lacks("call i32")));
   EXPECT_TRUE(leavesAlone("split-vectors", item("%v = bitcast i32 %x to float")));
 }
 
@@ -93,15 +93,15 @@ TEST(ExpandMemoryIntrinsics, ExpandsKnownLengths) {
     return item("call void @llvm.memcpy(ptr addrspace(1) align 4 %a, ptr addrspace(1) align 4 %b, i32 " + length +
                 ", i1 false)");
   };
-  EXPECT_THAT(runPass("expand-memory-intrinsics", copyOf("12")), AllOf(Has(3, "store i32"), lacks("call void")));
-  EXPECT_THAT(runPass("expand-memory-intrinsics", copyOf("6")), Has(3, "store i16"));
-  EXPECT_THAT(runPass("expand-memory-intrinsics", copyOf("4096")), AllOf(Has(1, "store i32"), HasSubstr("phi i64")));
+  EXPECT_THAT(runPass("expand-memory-intrinsics", copyOf("12")), AllOf(has(3, "store i32"), lacks("call void")));
+  EXPECT_THAT(runPass("expand-memory-intrinsics", copyOf("6")), has(3, "store i16"));
+  EXPECT_THAT(runPass("expand-memory-intrinsics", copyOf("4096")), AllOf(has(1, "store i32"), HasSubstr("phi i64")));
   EXPECT_TRUE(leavesAlone("expand-memory-intrinsics", copyOf("%n")));
 }
 
 TEST(UnrollShortLoops, UnrollsKnownShortCounts) {
   const std::string body = "store volatile i32 %i, ptr addrspace(1) %a";
-  EXPECT_THAT(runPass("unroll-short-loops", item(loop("3", body))), AllOf(Has(3, "store"), lacks("phi")));
+  EXPECT_THAT(runPass("unroll-short-loops", item(loop("3", body))), AllOf(has(3, "store"), lacks("phi")));
   EXPECT_TRUE(leavesAlone("unroll-short-loops", item(loop("%n", body))));
   EXPECT_TRUE(leavesAlone("unroll-short-loops", item(loop("100000", body))));
 }
@@ -113,7 +113,7 @@ TEST(UnrollRowWalks, UnrollsRowsButNotColumns) {
         %p = getelementptr float, ptr addrspace(1) %a, i64 %wide
         store float 0.0, ptr addrspace(1) %p)"));
   };
-  EXPECT_THAT(runPass("unroll-row-walks", walk("%x", "%i")), Has(4 + 1, "store float"));
+  EXPECT_THAT(runPass("unroll-row-walks", walk("%x", "%i")), has(4 + 1, "store float"));
   EXPECT_TRUE(leavesAlone("unroll-row-walks", walk("%i", "%x")));
 }
 
@@ -137,7 +137,7 @@ TEST(OutlineRetryLoops, OutlinesRetriesButNotLocks) {
 TEST(LowerLocalAtomics, LeavesGlobalMemoryAtomic) {
   EXPECT_THAT(runPass("lower-local-atomics", item(R"(%v = atomicrmw add ptr addrspace(3) %l, i32 1 monotonic
                   %w = cmpxchg ptr addrspace(3) %l, i32 0, i32 1 seq_cst seq_cst)")),
-              AllOf(lacks("atomicrmw"), lacks("cmpxchg"), Has(2, "store i32")));
+              AllOf(lacks("atomicrmw"), lacks("cmpxchg"), has(2, "store i32")));
   EXPECT_TRUE(leavesAlone("lower-local-atomics", item("%v = atomicrmw add ptr addrspace(1) %a, i32 1 monotonic")));
 }
 
@@ -166,7 +166,7 @@ TEST(SplitInductions, SplitsOnlyAroundBarriers) {
   const std::string phi = "%at = phi i32 [%x, %entry], [%at.next, %loop]";
   const std::string body = "store i32 %at, ptr addrspace(1) %a\n%at.next = add i32 %at, %n\n";
   EXPECT_THAT(runPass("split-inductions", item(loop("%n", body + "call void @__ls_barrier()", phi))),
-              AllOf(lacks("[ %x, %entry ]"), Has(2, "[ 0, %entry ]"), HasSubstr("add i32 %x, ")));
+              AllOf(lacks("[ %x, %entry ]"), has(2, "[ 0, %entry ]"), HasSubstr("add i32 %x, ")));
   EXPECT_TRUE(leavesAlone("split-inductions", item(loop("%n", body, phi))));
 }
 
@@ -177,13 +177,13 @@ std::string regionsKeeping(const std::string& value) {
 
 TEST(SplitAtBarriers, RecomputesWhatFollowsFromIds) {
   EXPECT_THAT(regionsKeeping("%v = mul i32 %x, 3"),
-              AllOf(Has(2, "@region"), Has(2, "mul i32"), Has(1, "store i32"), lacks("call void")));
+              AllOf(has(2, "@region"), has(2, "mul i32"), has(1, "store i32"), lacks("call void")));
 }
 
 TEST(SplitAtBarriers, SavesAUniformValueOnceAndOthersForEachItem) {
-  EXPECT_THAT(regionsKeeping("%v = load i32, ptr addrspace(1) %a"), AllOf(Has(2, "store i32"), lacks("[4 x i8]")));
+  EXPECT_THAT(regionsKeeping("%v = load i32, ptr addrspace(1) %a"), AllOf(has(2, "store i32"), lacks("[4 x i8]")));
   EXPECT_THAT(regionsKeeping("%p = getelementptr i32, ptr addrspace(1) %a, i32 %x\n%v = load i32, ptr addrspace(1) %p"),
-              AllOf(Has(2, "store i32"), Has(2, "getelementptr [4 x i8]")));
+              AllOf(has(2, "store i32"), has(2, "getelementptr [4 x i8]")));
 }
 
 TEST(SplitAtBarriers, LeavesAFunctionWithoutBarriers) {
@@ -193,7 +193,7 @@ TEST(SplitAtBarriers, LeavesAFunctionWithoutBarriers) {
 TEST(IsolateIndices, GivesAnAddressItsOwnExtension) {
   const std::string extension = "%wide = sext i32 %x to i64\nstore i64 %wide, ptr addrspace(1) %b\n";
   EXPECT_THAT(runPass("isolate-indices", item(extension + "%p = getelementptr i8, ptr addrspace(1) %a, i64 %wide")),
-              AllOf(Has(2, "sext i32 %x"), Has(1, "!lockstep.index")));
+              AllOf(has(2, "sext i32 %x"), has(1, "!lockstep.index")));
   EXPECT_TRUE(leavesAlone("isolate-indices", item(extension)));
 }
 
@@ -212,7 +212,7 @@ TEST(IsolateIndices, ExtendsANarrowedIndexAfterItsDefinition) {
                   %outer = and i64 %inner, 4294967295
                   %p = getelementptr inbounds i32, ptr addrspace(1) %a, i64 %outer
                   %q = getelementptr inbounds i32, ptr addrspace(1) %b, i64 %inner)")),
-              AllOf(Has(1, "add i32"), Has(2, "!lockstep.index")));
+              AllOf(has(1, "add i32"), has(2, "!lockstep.index")));
 }
 
 #ifdef __x86_64__

@@ -34,7 +34,7 @@ inline auto lacks(const std::string& part) {
   return Not(HasSubstr(part));
 }
 
-MATCHER_P2(Has, count, part, "") {
+MATCHER_P2(has, count, part, "") {
   return occurrences(arg, part) == static_cast<size_t>(count);
 }
 

@@ -37,46 +37,46 @@ constexpr const char* kUnknownIndex = "%index = mul i32 %x, %x";
 constexpr const char* kGather = "call <8 x float> @llvm.masked.gather";
 
 TEST(WidenMemory, OneAddressTakesOneScalarLoad) {
-  EXPECT_THAT(widened(loadAt("%index = add i32 %n, 1")), AllOf(Has(1, "load float"), lacks("<8 x")));
+  EXPECT_THAT(widened(loadAt("%index = add i32 %n, 1")), AllOf(has(1, "load float"), lacks("<8 x")));
 }
 
 TEST(WidenMemory, ContiguousTakesOneVector) {
-  EXPECT_THAT(widened(loadAt(kOwnIndex)), AllOf(Has(1, "load <8 x float>"), lacks("shufflevector <8 x float>")));
-  EXPECT_THAT(widened(item(element(kOwnIndex) + "store float 1.0, ptr addrspace(1) %p")), Has(1, "store <8 x float>"));
+  EXPECT_THAT(widened(loadAt(kOwnIndex)), AllOf(has(1, "load <8 x float>"), lacks("shufflevector <8 x float>")));
+  EXPECT_THAT(widened(item(element(kOwnIndex) + "store float 1.0, ptr addrspace(1) %p")), has(1, "store <8 x float>"));
 }
 
 TEST(WidenMemory, ReversedTakesOneVectorAndAShuffle) {
   EXPECT_THAT(widened(loadAt("%index = sub nsw i32 %n, %x")),
-              AllOf(Has(1, "load <8 x float>"), HasSubstr("<i32 7, i32 6, i32 5, i32 4, i32 3, i32 2, i32 1, i32 0>")));
+              AllOf(has(1, "load <8 x float>"), HasSubstr("<i32 7, i32 6, i32 5, i32 4, i32 3, i32 2, i32 1, i32 0>")));
 }
 
 TEST(WidenMemory, ASmallStrideReadsNothingPastTheLastElement) {
-  EXPECT_THAT(widened(loadAt("%index = shl nsw i32 %x, 1")), AllOf(Has(1, "load <15 x float>"), lacks("gather")));
+  EXPECT_THAT(widened(loadAt("%index = shl nsw i32 %x, 1")), AllOf(has(1, "load <15 x float>"), lacks("gather")));
 }
 
 TEST(WidenMemory, ASmallStrideWritesNothingBetweenTheElements) {
   EXPECT_THAT(widened(item(element("%index = shl nsw i32 %x, 1") + "store float 1.0, ptr addrspace(1) %p")),
-              AllOf(Has(1, "call void @llvm.masked.store"), HasSubstr("<i1 true, i1 false, i1 true, i1 false,")));
+              AllOf(has(1, "call void @llvm.masked.store"), HasSubstr("<i1 true, i1 false, i1 true, i1 false,")));
 }
 
 TEST(WidenMemory, RecordsAreLoadedWhole) {
   EXPECT_THAT(widened(item(element("%index = shl nsw i32 %x, 2") + loadRun(4))),
-              AllOf(Has(2, "load <16 x float>"), lacks("gather")));
+              AllOf(has(2, "load <16 x float>"), lacks("gather")));
 }
 
 TEST(WidenMemory, RowsAreTransposed) {
   EXPECT_THAT(widened(item(element("%index = mul nsw i32 %x, %n") + loadRun(8))),
-              AllOf(Has(8, "load <8 x float>"), Has(8 * 3, "shufflevector <8 x float>"), lacks("gather")));
+              AllOf(has(8, "load <8 x float>"), has(8 * 3, "shufflevector <8 x float>"), lacks("gather")));
 }
 
 TEST(WidenMemory, LikelyContiguousIsCheckedAndFallsBackToAGather) {
   EXPECT_THAT(widened(loadAt("%index = call i32 @llvm.smin(i32 %x, i32 %n)")),
-              AllOf(Has(1, "br i1"), Has(1, "load <8 x float>"), Has(1, kGather)));
+              AllOf(has(1, "br i1"), has(1, "load <8 x float>"), has(1, kGather)));
 }
 
 TEST(WidenMemory, SwappedLanesTakeOneVectorAndAPermutation) {
   EXPECT_THAT(widened(loadAt("%index = xor i32 %x, %n")),
-              AllOf(Has(1, "load <8 x float>"), Has(1, "call <8 x i32> @__ls_permute"), lacks("gather")));
+              AllOf(has(1, "load <8 x float>"), has(1, "call <8 x i32> @__ls_permute"), lacks("gather")));
 }
 
 TEST(WidenMemory, OnlyASmallTableIsHeldInAVector) {
@@ -85,15 +85,15 @@ TEST(WidenMemory, OnlyASmallTableIsHeldInAVector) {
                 "@table = addrspace(2) constant [" + length + " x float] zeroinitializer");
   };
   EXPECT_THAT(widened(lookUp("6")), AllOf(HasSubstr("load <6 x float>"), HasSubstr("@__ls_permute"), lacks("gather")));
-  EXPECT_THAT(widened(lookUp("9")), Has(1, kGather));
+  EXPECT_THAT(widened(lookUp("9")), has(1, kGather));
 }
 
 TEST(WidenMemory, AnythingElseIsGatheredWhereThatPays) {
-  EXPECT_THAT(widened(loadAt(kUnknownIndex)), Has(1, kGather));
+  EXPECT_THAT(widened(loadAt(kUnknownIndex)), has(1, kGather));
   EXPECT_THAT(widened(loadAt(kUnknownIndex), eightLanes("x86-64-v3")),
-              AllOf(Has(8, "load <1 x float>"), lacks("gather")));
+              AllOf(has(8, "load <1 x float>"), lacks("gather")));
   EXPECT_THAT(widened(item(element(kUnknownIndex) + "store float 1.0, ptr addrspace(1) %p")),
-              Has(1, "call void @llvm.masked.scatter"));
+              has(1, "call void @llvm.masked.scatter"));
 }
 
 TEST(WidenMemory, ShortsAreGatheredByOffsetsOf32BitsOnlyFromSmallBuffers) {
@@ -104,8 +104,8 @@ TEST(WidenMemory, ShortsAreGatheredByOffsetsOf32BitsOnlyFromSmallBuffers) {
 
 TEST(WidenMemory, RowsOfAGangShareWhatTheyHaveInCommon) {
   const PassSettings tile{.gang = {8, 16, 4}, .cpu = "x86-64-v4"};
-  EXPECT_THAT(widened(loadAt(kOwnIndex), tile), Has(2, "load <8 x float>"));
-  EXPECT_THAT(widened(loadAt("%index = mul i32 %y, %n"), tile), Has(4, "load float"));
+  EXPECT_THAT(widened(loadAt(kOwnIndex), tile), has(2, "load <8 x float>"));
+  EXPECT_THAT(widened(loadAt("%index = mul i32 %y, %n"), tile), has(4, "load float"));
 }
 
 TEST(WidenMemory, AnOverhangingGangIsMasked) {
@@ -124,12 +124,12 @@ std::string storeIfBelow(const std::string& value) {
 }
 
 TEST(WidenFlow, AUniformBranchStaysABranch) {
-  EXPECT_THAT(widened(storeIfBelow("%z")), AllOf(Has(1, "br i1"), Has(1, "store <8 x float>"), lacks("x i1>")));
-  EXPECT_THAT(widened(item(loop("%n", ""))), AllOf(Has(1, "br i1"), lacks("x i1>")));
+  EXPECT_THAT(widened(storeIfBelow("%z")), AllOf(has(1, "br i1"), has(1, "store <8 x float>"), lacks("x i1>")));
+  EXPECT_THAT(widened(item(loop("%n", ""))), AllOf(has(1, "br i1"), lacks("x i1>")));
 }
 
 TEST(WidenFlow, ADivergentBranchBecomesAMask) {
-  EXPECT_THAT(widened(storeIfBelow("%x")), AllOf(lacks("br i1"), Has(1, "call void @llvm.masked.store")));
+  EXPECT_THAT(widened(storeIfBelow("%x")), AllOf(lacks("br i1"), has(1, "call void @llvm.masked.store")));
 }
 
 TEST(WidenFlow, ADivergentLoopRunsWhileAnyItemDoes) {
@@ -144,7 +144,7 @@ TEST(WidenFlow, AGangThatBreaksAnAssumptionDeclines) {
 
 TEST(WidenEffects, UpdatesOfOneAddressAreCombined) {
   EXPECT_THAT(widened(item("%v = atomicrmw add ptr addrspace(1) %a, i32 %x monotonic")),
-              AllOf(Has(1, "atomicrmw"), lacks("br i1")));
+              AllOf(has(1, "atomicrmw"), lacks("br i1")));
   EXPECT_THAT(widened(item("%v = atomicrmw xchg ptr addrspace(1) %a, i32 %x monotonic")), HasSubstr("@llvm.cttz"));
 }
 

@@ -23,8 +23,9 @@ class PrivateObject {
  public:
   explicit PrivateObject(AllocaInst& alloca) : alloca_(alloca), layout_(alloca.getDataLayout()) {
     pointers_.insert(&alloca);
-    for (size_t next = 0; next < pointers_.size(); ++next) {
-      for (const Use& use : pointers_[next]->uses()) classify(use);
+    // The list grows as it is walked.
+    for (size_t next = 0; next < pointers_.size();) {
+      for (const Use& use : pointers_[next++]->uses()) classify(use);
     }
     const auto isOurs = [&](Value* value) {
       return !value->getType()->isPointerTy() || isa<UndefValue>(value) || pointers_.contains(value);
