@@ -41,7 +41,7 @@ class ReasonPart {
 
 /// Throws an Error whose reason is the parts joined: `fail(CL_INVALID_ARG_INDEX, "there is no argument ", index)`.
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fail(cl_int code, Parts... reason) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail(cl_int code, const Parts&... reason) {
   throwError(code, {ReasonPart(reason)...});
 }
 

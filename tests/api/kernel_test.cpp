@@ -33,36 +33,36 @@ class KernelTest : public ClTest {
 
   template <class Handle>
   cl_int setHandle(cl_uint index, Handle handle, size_t size = sizeof(Handle)) const {
-    return clSetKernelArg(every, index, size, &handle);
+    return clSetKernelArg(every_, index, size, &handle);
   }
 
-  Program program = buildProgram(kSource, "-cl-kernel-arg-info");
-  Kernel every = createKernel(program, "every");
-  Kernel put = createKernel(program, "put");
-  Kernel fixed = createKernel(program, "fixed");
-  cl_int status = CL_SUCCESS;
+  Program program_ = buildProgram(kSource, "-cl-kernel-arg-info");
+  Kernel every_ = createKernel(program_, "every");
+  Kernel put_ = createKernel(program_, "put");
+  Kernel fixed_ = createKernel(program_, "fixed");
+  cl_int status_ = CL_SUCCESS;
 };
 
 TEST_F(KernelTest, CreationRefusesBadParameters) {
   const auto create = [&](cl_program from, const char* name) {
-    EXPECT_EQ(clCreateKernel(from, name, &status), nullptr);
-    return status;
+    EXPECT_EQ(clCreateKernel(from, name, &status_), nullptr);
+    return status_;
   };
   EXPECT_EQ(create(nullptr, "put"), CL_INVALID_PROGRAM);
   EXPECT_EQ(create(createProgram(kSource), "put"), CL_INVALID_PROGRAM_EXECUTABLE);
-  EXPECT_EQ(create(program, nullptr), CL_INVALID_VALUE);
-  EXPECT_EQ(create(program, "missing"), CL_INVALID_KERNEL_NAME);
+  EXPECT_EQ(create(program_, nullptr), CL_INVALID_VALUE);
+  EXPECT_EQ(create(program_, "missing"), CL_INVALID_KERNEL_NAME);
 
   std::array<cl_kernel, 2> tooFew{};
   cl_uint count = 0;
   EXPECT_EQ(clCreateKernelsInProgram(nullptr, 0, nullptr, &count), CL_INVALID_PROGRAM);
-  EXPECT_EQ(clCreateKernelsInProgram(program, tooFew.size(), tooFew.data(), nullptr), CL_INVALID_VALUE);
-  EXPECT_EQ(clCreateKernelsInProgram(program, 0, nullptr, &count), CL_SUCCESS);
+  EXPECT_EQ(clCreateKernelsInProgram(program_, tooFew.size(), tooFew.data(), nullptr), CL_INVALID_VALUE);
+  EXPECT_EQ(clCreateKernelsInProgram(program_, 0, nullptr, &count), CL_SUCCESS);
   EXPECT_EQ(count, 3U);
 }
 
 TEST_F(KernelTest, RefusesHandlesOfOtherKinds) {
-  auto* const wrong = reinterpret_cast<cl_kernel>(program.get());
+  auto* const wrong = reinterpret_cast<cl_kernel>(program_.get());
   EXPECT_EQ(clRetainKernel(wrong), CL_INVALID_KERNEL);
   EXPECT_EQ(clReleaseKernel(wrong), CL_INVALID_KERNEL);
   EXPECT_EQ(clSetKernelArg(wrong, 0, 0, nullptr), CL_INVALID_KERNEL);
@@ -73,18 +73,18 @@ TEST_F(KernelTest, RefusesHandlesOfOtherKinds) {
   EXPECT_EQ(clGetKernelWorkGroupInfo(wrong, device(), CL_KERNEL_WORK_GROUP_SIZE, 0, nullptr, nullptr),
             CL_INVALID_KERNEL);
   EXPECT_EQ(clGetKernelSubGroupInfo(wrong, device(), 0, 0, nullptr, 0, nullptr, nullptr), CL_INVALID_KERNEL);
-  EXPECT_EQ(clCloneKernel(wrong, &status), nullptr);
-  EXPECT_EQ(status, CL_INVALID_KERNEL);
+  EXPECT_EQ(clCloneKernel(wrong, &status_), nullptr);
+  EXPECT_EQ(status_, CL_INVALID_KERNEL);
 }
 
 TEST_F(KernelTest, RefusesBadValuesAndLocalSizes) {
   const cl_float4 value{};
-  EXPECT_EQ(clSetKernelArg(every, ArgumentCount, sizeof value, &value), CL_INVALID_ARG_INDEX);
-  EXPECT_EQ(clSetKernelArg(every, Value, 3 * sizeof(float), &value), CL_INVALID_ARG_SIZE);
-  EXPECT_EQ(clSetKernelArg(every, Value, sizeof value, nullptr), CL_INVALID_ARG_VALUE);
-  EXPECT_EQ(clSetKernelArg(every, Value, sizeof value, &value), CL_SUCCESS);
-  EXPECT_EQ(clSetKernelArg(every, Scratch, 0, nullptr), CL_INVALID_ARG_SIZE);
-  EXPECT_EQ(clSetKernelArg(every, Scratch, sizeof value, &value), CL_INVALID_ARG_VALUE);
+  EXPECT_EQ(clSetKernelArg(every_, ArgumentCount, sizeof value, &value), CL_INVALID_ARG_INDEX);
+  EXPECT_EQ(clSetKernelArg(every_, Value, 3 * sizeof(float), &value), CL_INVALID_ARG_SIZE);
+  EXPECT_EQ(clSetKernelArg(every_, Value, sizeof value, nullptr), CL_INVALID_ARG_VALUE);
+  EXPECT_EQ(clSetKernelArg(every_, Value, sizeof value, &value), CL_SUCCESS);
+  EXPECT_EQ(clSetKernelArg(every_, Scratch, 0, nullptr), CL_INVALID_ARG_SIZE);
+  EXPECT_EQ(clSetKernelArg(every_, Scratch, sizeof value, &value), CL_INVALID_ARG_VALUE);
 }
 
 TEST_F(KernelTest, RefusesBadObjects) {
@@ -104,39 +104,39 @@ TEST_F(KernelTest, RefusesBadObjects) {
 }
 
 TEST_F(KernelTest, RefusesBadSvmSettings) {
-  EXPECT_EQ(clSetKernelArgSVMPointer(every, ArgumentCount, nullptr), CL_INVALID_ARG_INDEX);
-  EXPECT_EQ(clSetKernelArgSVMPointer(every, Value, nullptr), CL_INVALID_ARG_VALUE);
+  EXPECT_EQ(clSetKernelArgSVMPointer(every_, ArgumentCount, nullptr), CL_INVALID_ARG_INDEX);
+  EXPECT_EQ(clSetKernelArgSVMPointer(every_, Value, nullptr), CL_INVALID_ARG_VALUE);
   const cl_bool no = CL_FALSE;
-  EXPECT_EQ(clSetKernelExecInfo(every, 0, sizeof no, &no), CL_INVALID_VALUE);
-  EXPECT_EQ(clSetKernelExecInfo(every, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof no, &no), CL_INVALID_VALUE);
-  EXPECT_EQ(clSetKernelExecInfo(every, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof(void*), nullptr), CL_INVALID_VALUE);
-  EXPECT_EQ(clSetKernelExecInfo(every, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, nullptr), CL_SUCCESS);
-  EXPECT_EQ(clSetKernelExecInfo(every, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, 1, &no), CL_INVALID_VALUE);
-  EXPECT_EQ(clSetKernelExecInfo(every, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof no, &no), CL_SUCCESS);
+  EXPECT_EQ(clSetKernelExecInfo(every_, 0, sizeof no, &no), CL_INVALID_VALUE);
+  EXPECT_EQ(clSetKernelExecInfo(every_, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof no, &no), CL_INVALID_VALUE);
+  EXPECT_EQ(clSetKernelExecInfo(every_, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof(void*), nullptr), CL_INVALID_VALUE);
+  EXPECT_EQ(clSetKernelExecInfo(every_, CL_KERNEL_EXEC_INFO_SVM_PTRS, 0, nullptr), CL_SUCCESS);
+  EXPECT_EQ(clSetKernelExecInfo(every_, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, 1, &no), CL_INVALID_VALUE);
+  EXPECT_EQ(clSetKernelExecInfo(every_, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof no, &no), CL_SUCCESS);
 
   const cl_bool yes = CL_TRUE;
   const auto svm = info<cl_device_svm_capabilities>(clGetDeviceInfo, device(), CL_DEVICE_SVM_CAPABILITIES);
-  EXPECT_EQ(clSetKernelExecInfo(every, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof yes, &yes),
+  EXPECT_EQ(clSetKernelExecInfo(every_, CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, sizeof yes, &yes),
             (svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) != 0 ? CL_SUCCESS : CL_INVALID_OPERATION);
 }
 
 TEST_F(KernelTest, TakesPointersIntoSvmAndNullBuffers) {
   auto* shared = static_cast<int*>(clSVMAlloc(context(), CL_MEM_SVM_FINE_GRAIN_BUFFER, 4 * sizeof(int), 0));
   shared[3] = 0;
-  setArgument(put, 1, 9);
-  ASSERT_EQ(clSetKernelArgSVMPointer(put, 0, shared + 3), CL_SUCCESS);
-  run(put, {.global = {1}});
-  run(put, {.global = {1}}, cl_mem{}, 10);
+  setArgument(put_, 1, 9);
+  ASSERT_EQ(clSetKernelArgSVMPointer(put_, 0, shared + 3), CL_SUCCESS);
+  run(put_, {.global = {1}});
+  run(put_, {.global = {1}}, cl_mem{}, 10);
   EXPECT_EQ(shared[3], 9);
   clSVMFree(context(), shared);
 }
 
 TEST_F(KernelTest, CloneKeepsArgumentsAndGoesItsOwnWay) {
   const auto out = zeros<int>(1);
-  setArguments(put, out, 1);
-  const Kernel clone(clCloneKernel(put, nullptr));
-  setArgument(put, 1, 2);
-  put = {};
+  setArguments(put_, out, 1);
+  const Kernel clone(clCloneKernel(put_, nullptr));
+  setArgument(put_, 1, 2);
+  put_ = {};
   run(clone, {.global = {1}});
   EXPECT_THAT(read(out), ElementsAre(1));
 }
@@ -146,19 +146,20 @@ TEST_F(KernelTest, DoesNotKeepItsArgumentsAlive) {
   {
     const auto out = zeros<int>(1);
     clSetMemObjectDestructorCallback(out, [](cl_mem, void* flag) { *static_cast<bool*>(flag) = true; }, &isDestroyed);
-    setArguments(put, out, 1);
+    setArguments(put_, out, 1);
   }
   EXPECT_TRUE(isDestroyed);
-  EXPECT_EQ(enqueue(put, {.global = {1}}), CL_INVALID_KERNEL_ARGS);
+  EXPECT_EQ(enqueue(put_, {.global = {1}}), CL_INVALID_KERNEL_ARGS);
 }
 
 TEST_F(KernelTest, DescribesItselfAndItsArguments) {
-  cl_kernel kernel = every;
+  cl_kernel kernel = every_;
   EXPECT_EQ(infoText(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME), "every");
   EXPECT_EQ(info<cl_uint>(clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS), ArgumentCount);
-  EXPECT_EQ(info<cl_program>(clGetKernelInfo, kernel, CL_KERNEL_PROGRAM), program.get());
+  EXPECT_EQ(info<cl_program>(clGetKernelInfo, kernel, CL_KERNEL_PROGRAM), program_.get());
   EXPECT_EQ(info<cl_context>(clGetKernelInfo, kernel, CL_KERNEL_CONTEXT), context());
-  EXPECT_THAT(infoText(clGetKernelInfo, fixed.get(), CL_KERNEL_ATTRIBUTES), testing::HasSubstr("reqd_work_group_size"));
+  EXPECT_THAT(infoText(clGetKernelInfo, fixed_.get(), CL_KERNEL_ATTRIBUTES),
+              testing::HasSubstr("reqd_work_group_size"));
   EXPECT_EQ(clGetKernelInfo(kernel, 0, 0, nullptr, nullptr), CL_INVALID_VALUE);
 
   EXPECT_EQ(infoText(clGetKernelArgInfo, kernel, In, CL_KERNEL_ARG_NAME), "in");
@@ -181,25 +182,26 @@ TEST_F(KernelTest, DescribesItselfAndItsArguments) {
 }
 
 TEST_F(KernelTest, DescribesItsWorkGroups) {
-  EXPECT_THAT(infoArray<size_t>(clGetKernelWorkGroupInfo, fixed.get(), nullptr, CL_KERNEL_COMPILE_WORK_GROUP_SIZE),
+  EXPECT_THAT(infoArray<size_t>(clGetKernelWorkGroupInfo, fixed_.get(), nullptr, CL_KERNEL_COMPILE_WORK_GROUP_SIZE),
               ElementsAre(8, 4, 1));
-  EXPECT_GE(info<cl_ulong>(clGetKernelWorkGroupInfo, fixed.get(), device(), CL_KERNEL_LOCAL_MEM_SIZE), 400U);
-  setArgument(every, Scratch, LocalBytes{24});
-  EXPECT_EQ(info<cl_ulong>(clGetKernelWorkGroupInfo, every.get(), device(), CL_KERNEL_LOCAL_MEM_SIZE), 24U);
-  EXPECT_EQ(info<size_t>(clGetKernelWorkGroupInfo, put.get(), device(), CL_KERNEL_WORK_GROUP_SIZE),
+  EXPECT_GE(info<cl_ulong>(clGetKernelWorkGroupInfo, fixed_.get(), device(), CL_KERNEL_LOCAL_MEM_SIZE), 400U);
+  setArgument(every_, Scratch, LocalBytes{24});
+  EXPECT_EQ(info<cl_ulong>(clGetKernelWorkGroupInfo, every_.get(), device(), CL_KERNEL_LOCAL_MEM_SIZE), 24U);
+  EXPECT_EQ(info<size_t>(clGetKernelWorkGroupInfo, put_.get(), device(), CL_KERNEL_WORK_GROUP_SIZE),
             info<size_t>(clGetDeviceInfo, device(), CL_DEVICE_MAX_WORK_GROUP_SIZE));
-  EXPECT_EQ(clGetKernelWorkGroupInfo(put, device(), CL_KERNEL_GLOBAL_WORK_SIZE, 0, nullptr, nullptr), CL_INVALID_VALUE);
-  EXPECT_EQ(clGetKernelWorkGroupInfo(put, device(), 0, 0, nullptr, nullptr), CL_INVALID_VALUE);
+  EXPECT_EQ(clGetKernelWorkGroupInfo(put_, device(), CL_KERNEL_GLOBAL_WORK_SIZE, 0, nullptr, nullptr),
+            CL_INVALID_VALUE);
+  EXPECT_EQ(clGetKernelWorkGroupInfo(put_, device(), 0, 0, nullptr, nullptr), CL_INVALID_VALUE);
   auto* const wrong = reinterpret_cast<cl_device_id>(context());
-  EXPECT_EQ(clGetKernelWorkGroupInfo(put, wrong, CL_KERNEL_WORK_GROUP_SIZE, 0, nullptr, nullptr), CL_INVALID_DEVICE);
-  EXPECT_EQ(clGetKernelSubGroupInfo(put, wrong, 0, 0, nullptr, 0, nullptr, nullptr), CL_INVALID_DEVICE);
+  EXPECT_EQ(clGetKernelWorkGroupInfo(put_, wrong, CL_KERNEL_WORK_GROUP_SIZE, 0, nullptr, nullptr), CL_INVALID_DEVICE);
+  EXPECT_EQ(clGetKernelSubGroupInfo(put_, wrong, 0, 0, nullptr, 0, nullptr, nullptr), CL_INVALID_DEVICE);
 }
 
 TEST_F(KernelTest, DescribesItsSubGroups) {
   const auto ask = [&](cl_kernel_sub_group_info name, const std::vector<size_t>& input, size_t outputs = 1) {
     std::vector<size_t> answer(outputs, SIZE_MAX);
-    status = clGetKernelSubGroupInfo(put, device(), name, input.size() * sizeof(size_t), input.data(),
-                                     outputs * sizeof(size_t), answer.data(), nullptr);
+    status_ = clGetKernelSubGroupInfo(put_, device(), name, input.size() * sizeof(size_t), input.data(),
+                                      outputs * sizeof(size_t), answer.data(), nullptr);
     return answer;
   };
   EXPECT_THAT(ask(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, {10, 5}), ElementsAre(16));
@@ -209,9 +211,9 @@ TEST_F(KernelTest, DescribesItsSubGroups) {
   const size_t most = ask(CL_KERNEL_MAX_NUM_SUB_GROUPS, {})[0];
   EXPECT_THAT(ask(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, {most + 1}, 3), ElementsAre(0, 0, 0));
   ask(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, {});
-  EXPECT_EQ(status, CL_INVALID_VALUE);
+  EXPECT_EQ(status_, CL_INVALID_VALUE);
   ask(0, {1});
-  EXPECT_EQ(status, CL_INVALID_VALUE);
+  EXPECT_EQ(status_, CL_INVALID_VALUE);
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ class ProgramTest : public ClTest {
 
   Program link(const std::vector<cl_program>& inputs, const char* options = nullptr) {
     return Program(
-        clLinkProgram(context(), 0, nullptr, options, inputs.size(), inputs.data(), nullptr, nullptr, &status));
+        clLinkProgram(context(), 0, nullptr, options, inputs.size(), inputs.data(), nullptr, nullptr, &status_));
   }
 
   static std::string binaryOf(cl_program program) {
@@ -45,7 +45,7 @@ class ProgramTest : public ClTest {
   Program load(const std::string& binary) {
     const size_t size = binary.size();
     const auto* bytes = reinterpret_cast<const unsigned char*>(binary.data());
-    return Program(clCreateProgramWithBinary(context(), 1, &onlyDevice, &size, &bytes, &binaryStatus, &status));
+    return Program(clCreateProgramWithBinary(context(), 1, &onlyDevice_, &size, &bytes, &binaryStatus_, &status_));
   }
 
   int resultOf(cl_program program) const {
@@ -59,10 +59,10 @@ class ProgramTest : public ClTest {
     return info<T>(clGetProgramBuildInfo, program, device(), name);
   }
 
-  cl_device_id onlyDevice = device();
-  cl_device_id noDevice = nullptr;
-  cl_int status = CL_SUCCESS;
-  cl_int binaryStatus = CL_SUCCESS;
+  cl_device_id onlyDevice_ = device();
+  cl_device_id noDevice_ = nullptr;
+  cl_int status_ = CL_SUCCESS;
+  cl_int binaryStatus_ = CL_SUCCESS;
 };
 
 TEST_F(ProgramTest, JoinsSourceStringsByTheirLengths) {
@@ -74,8 +74,8 @@ TEST_F(ProgramTest, JoinsSourceStringsByTheirLengths) {
 
 TEST_F(ProgramTest, RefusesBadSource) {
   const auto create = [&](cl_context context, cl_uint count, const char** strings) {
-    EXPECT_EQ(clCreateProgramWithSource(context, count, strings, nullptr, &status), nullptr);
-    return status;
+    EXPECT_EQ(clCreateProgramWithSource(context, count, strings, nullptr, &status_), nullptr);
+    return status_;
   };
   std::array<const char*, 2> strings{kSource, nullptr};
   EXPECT_EQ(create(nullptr, 1, strings.data()), CL_INVALID_CONTEXT);
@@ -85,18 +85,18 @@ TEST_F(ProgramTest, RefusesBadSource) {
 }
 
 TEST_F(ProgramTest, RefusesWhatNoDeviceHas) {
-  clCreateProgramWithIL(nullptr, "il", 2, &status);
-  EXPECT_EQ(status, CL_INVALID_CONTEXT);
-  clCreateProgramWithIL(context(), "il", 2, &status);
-  EXPECT_EQ(status, CL_INVALID_OPERATION);
-  clCreateProgramWithBuiltInKernels(nullptr, 1, &onlyDevice, "f", &status);
-  EXPECT_EQ(status, CL_INVALID_CONTEXT);
-  clCreateProgramWithBuiltInKernels(context(), 1, &noDevice, "f", &status);
-  EXPECT_EQ(status, CL_INVALID_DEVICE);
-  clCreateProgramWithBuiltInKernels(context(), 1, &onlyDevice, "f", &status);
-  EXPECT_EQ(status, CL_INVALID_VALUE);
+  clCreateProgramWithIL(nullptr, "il", 2, &status_);
+  EXPECT_EQ(status_, CL_INVALID_CONTEXT);
+  clCreateProgramWithIL(context(), "il", 2, &status_);
+  EXPECT_EQ(status_, CL_INVALID_OPERATION);
+  clCreateProgramWithBuiltInKernels(nullptr, 1, &onlyDevice_, "f", &status_);
+  EXPECT_EQ(status_, CL_INVALID_CONTEXT);
+  clCreateProgramWithBuiltInKernels(context(), 1, &noDevice_, "f", &status_);
+  EXPECT_EQ(status_, CL_INVALID_DEVICE);
+  clCreateProgramWithBuiltInKernels(context(), 1, &onlyDevice_, "f", &status_);
+  EXPECT_EQ(status_, CL_INVALID_VALUE);
   const Program program = createProgram(kSource);
-  EXPECT_EQ(clSetProgramSpecializationConstant(program, 0, sizeof status, &status), CL_INVALID_OPERATION);
+  EXPECT_EQ(clSetProgramSpecializationConstant(program, 0, sizeof status_, &status_), CL_INVALID_OPERATION);
   EXPECT_EQ(clSetProgramReleaseCallback(program, [](cl_program, void*) {}, nullptr), CL_INVALID_OPERATION);
 }
 
@@ -108,7 +108,7 @@ TEST_F(ProgramTest, RefusesHandlesOfOtherKinds) {
   EXPECT_EQ(compile(wrong), CL_INVALID_PROGRAM);
   EXPECT_EQ(clGetProgramInfo(wrong, CL_PROGRAM_SOURCE, 0, nullptr, nullptr), CL_INVALID_PROGRAM);
   EXPECT_EQ(clGetProgramBuildInfo(wrong, device(), CL_PROGRAM_BUILD_LOG, 0, nullptr, nullptr), CL_INVALID_PROGRAM);
-  EXPECT_EQ(clSetProgramSpecializationConstant(wrong, 0, sizeof status, &status), CL_INVALID_PROGRAM);
+  EXPECT_EQ(clSetProgramSpecializationConstant(wrong, 0, sizeof status_, &status_), CL_INVALID_PROGRAM);
   EXPECT_EQ(clSetProgramReleaseCallback(wrong, nullptr, nullptr), CL_INVALID_PROGRAM);
 }
 
@@ -147,9 +147,9 @@ TEST_F(ProgramTest, RefusesBadQueries) {
 TEST_F(ProgramTest, BuildRefusesBadParameters) {
   const Program program = createProgram(kSource);
   EXPECT_EQ(clBuildProgram(program, 1, nullptr, "", nullptr, nullptr), CL_INVALID_VALUE);
-  EXPECT_EQ(clBuildProgram(program, 0, &onlyDevice, "", nullptr, nullptr), CL_INVALID_VALUE);
-  EXPECT_EQ(clBuildProgram(program, 0, nullptr, "", nullptr, &status), CL_INVALID_VALUE);
-  EXPECT_EQ(clBuildProgram(program, 1, &noDevice, "", nullptr, nullptr), CL_INVALID_DEVICE);
+  EXPECT_EQ(clBuildProgram(program, 0, &onlyDevice_, "", nullptr, nullptr), CL_INVALID_VALUE);
+  EXPECT_EQ(clBuildProgram(program, 0, nullptr, "", nullptr, &status_), CL_INVALID_VALUE);
+  EXPECT_EQ(clBuildProgram(program, 1, &noDevice_, "", nullptr, nullptr), CL_INVALID_DEVICE);
   EXPECT_EQ(build(program, "-no-such-option"), CL_INVALID_BUILD_OPTIONS);
   EXPECT_THAT(buildLog(program), HasSubstr("-no-such-option"));
   EXPECT_EQ(build(program, "-lockstep-codegen=gang=3x3x3"), CL_INVALID_BUILD_OPTIONS);
@@ -184,13 +184,14 @@ TEST_F(ProgramTest, CallbackSeesTheOutcomeAndMayReleaseTheProgram) {
     *static_cast<cl_int*>(seen) = info<cl_build_status>(clGetProgramBuildInfo, built, device, CL_PROGRAM_BUILD_STATUS);
     clReleaseProgram(built);
   };
-  EXPECT_EQ(clBuildProgram(program, 0, nullptr, "", callback, &status), CL_BUILD_PROGRAM_FAILURE);
-  EXPECT_EQ(status, CL_BUILD_ERROR);
+  EXPECT_EQ(clBuildProgram(program, 0, nullptr, "", callback, &status_), CL_BUILD_PROGRAM_FAILURE);
+  EXPECT_EQ(status_, CL_BUILD_ERROR);
 }
 
 TEST_F(ProgramTest, ThreadsBuildSideBySide) {
   std::array<int, 3> results{};
   std::vector<std::jthread> threads;
+  threads.reserve(results.size());
   for (size_t i = 0; i < results.size(); ++i) {
     threads.emplace_back([&, i] {
       results[i] = resultOf(buildProgram("kernel void put(global int* p) { *p = " + std::to_string(i + 10) + "; }"));
@@ -224,15 +225,15 @@ TEST_F(ProgramTest, BuildsForEachDeviceOnItsOwn) {
   for (cl_device_id part : parts) clReleaseDevice(part);
   const char* source = "kernel void differs(T value) {} kernel void same() {}";
   const Program program(clCreateProgramWithSource(both, 1, &source, nullptr, nullptr));
-  EXPECT_EQ(clBuildProgram(program, 1, &onlyDevice, "-DT=int", nullptr, nullptr), CL_INVALID_DEVICE);
+  EXPECT_EQ(clBuildProgram(program, 1, &onlyDevice_, "-DT=int", nullptr, nullptr), CL_INVALID_DEVICE);
 
   ASSERT_EQ(clBuildProgram(program, 1, &parts[0], "-DT=int", nullptr, nullptr), CL_SUCCESS);
   const Queue second(clCreateCommandQueue(both, parts[1], 0, nullptr));
   EXPECT_EQ(clEnqueueTask(second, createKernel(program, "same"), 0, nullptr, nullptr), CL_INVALID_PROGRAM_EXECUTABLE);
 
   ASSERT_EQ(clBuildProgram(program, 1, &parts[1], "-DT=long", nullptr, nullptr), CL_SUCCESS);
-  clCreateKernel(program, "differs", &status);
-  EXPECT_EQ(status, CL_INVALID_KERNEL_DEFINITION);
+  clCreateKernel(program, "differs", &status_);
+  EXPECT_EQ(status_, CL_INVALID_KERNEL_DEFINITION);
   Kernel same;
   ASSERT_EQ(clCreateKernelsInProgram(program, 1, same.out(), nullptr), CL_SUCCESS);
   EXPECT_EQ(clEnqueueTask(second, same, 0, nullptr, nullptr), CL_SUCCESS);
@@ -243,7 +244,7 @@ TEST_F(ProgramTest, BuildsForEachDeviceOnItsOwn) {
 TEST_F(ProgramTest, BinaryRunsAfterABuild) {
   const std::string binary = binaryOf(buildProgram(kSource));
   const Program program = load(binary);
-  EXPECT_EQ(binaryStatus, CL_SUCCESS);
+  EXPECT_EQ(binaryStatus_, CL_SUCCESS);
   EXPECT_EQ(clCreateKernelsInProgram(program, 0, nullptr, nullptr), CL_INVALID_PROGRAM_EXECUTABLE);
   EXPECT_EQ(compile(program), CL_INVALID_OPERATION);
   EXPECT_EQ(build(program, "-wrong"), CL_INVALID_BUILD_OPTIONS);
@@ -258,21 +259,21 @@ TEST_F(ProgramTest, RefusesBadBinaries) {
   flipped[flipped.size() / 2] ^= 1;
   for (const std::string& bad : {binary.substr(0, binary.size() - 1), flipped, std::string("\177ELF")}) {
     EXPECT_EQ(load(bad).get(), nullptr);
-    EXPECT_EQ(status, CL_INVALID_BINARY);
-    EXPECT_EQ(binaryStatus, CL_INVALID_BINARY);
+    EXPECT_EQ(status_, CL_INVALID_BINARY);
+    EXPECT_EQ(binaryStatus_, CL_INVALID_BINARY);
   }
   load("");
-  EXPECT_EQ(status, CL_INVALID_VALUE);
-  EXPECT_EQ(binaryStatus, CL_INVALID_VALUE);
+  EXPECT_EQ(status_, CL_INVALID_VALUE);
+  EXPECT_EQ(binaryStatus_, CL_INVALID_VALUE);
 
   const auto create = [&](cl_context context, cl_uint count, const cl_device_id* devices) {
-    clCreateProgramWithBinary(context, count, devices, nullptr, nullptr, nullptr, &status);
-    return status;
+    clCreateProgramWithBinary(context, count, devices, nullptr, nullptr, nullptr, &status_);
+    return status_;
   };
-  EXPECT_EQ(create(nullptr, 1, &onlyDevice), CL_INVALID_CONTEXT);
+  EXPECT_EQ(create(nullptr, 1, &onlyDevice_), CL_INVALID_CONTEXT);
   EXPECT_EQ(create(context(), 0, nullptr), CL_INVALID_VALUE);
-  EXPECT_EQ(create(context(), 1, &noDevice), CL_INVALID_DEVICE);
-  EXPECT_EQ(create(context(), 1, &onlyDevice), CL_INVALID_VALUE);
+  EXPECT_EQ(create(context(), 1, &noDevice_), CL_INVALID_DEVICE);
+  EXPECT_EQ(create(context(), 1, &onlyDevice_), CL_INVALID_VALUE);
 }
 
 TEST_F(ProgramTest, LinksObjectsAndReloadedLibraries) {
@@ -290,7 +291,7 @@ TEST_F(ProgramTest, LinksObjectsAndReloadedLibraries) {
   EXPECT_EQ(build(linked), CL_INVALID_OPERATION);
 
   const Program incomplete = link({user});
-  EXPECT_EQ(status, CL_LINK_PROGRAM_FAILURE);
+  EXPECT_EQ(status_, CL_LINK_PROGRAM_FAILURE);
   EXPECT_THAT(buildLog(incomplete), HasSubstr("answer"));
 }
 
@@ -304,8 +305,8 @@ TEST_F(ProgramTest, CompileRefusesBadParameters) {
   EXPECT_EQ(withHeader(program, nullptr), CL_INVALID_VALUE);
   EXPECT_EQ(withHeader(nullptr, &name), CL_INVALID_PROGRAM);
   EXPECT_EQ(withHeader(foreign, &name), CL_INVALID_CONTEXT);
-  EXPECT_EQ(clCompileProgram(program, 0, nullptr, "", 0, nullptr, nullptr, nullptr, &status), CL_INVALID_VALUE);
-  EXPECT_EQ(clCompileProgram(program, 1, &noDevice, "", 0, nullptr, nullptr, nullptr, nullptr), CL_INVALID_DEVICE);
+  EXPECT_EQ(clCompileProgram(program, 0, nullptr, "", 0, nullptr, nullptr, nullptr, &status_), CL_INVALID_VALUE);
+  EXPECT_EQ(clCompileProgram(program, 1, &noDevice_, "", 0, nullptr, nullptr, nullptr, nullptr), CL_INVALID_DEVICE);
   EXPECT_EQ(compile(program, "-create-library"), CL_INVALID_COMPILER_OPTIONS);
   EXPECT_EQ(compile(createProgram("broken")), CL_COMPILE_PROGRAM_FAILURE);
 }
@@ -314,7 +315,7 @@ TEST_F(ProgramTest, LinkRefusesBadParameters) {
   const Program object = compiled(kSource);
   const auto refusal = [&](const std::vector<cl_program>& inputs, const char* options = nullptr) {
     EXPECT_EQ(link(inputs, options).get(), nullptr);
-    return status;
+    return status_;
   };
   EXPECT_EQ(refusal({}), CL_INVALID_VALUE);
   EXPECT_EQ(refusal({object, nullptr}), CL_INVALID_PROGRAM);
@@ -323,10 +324,10 @@ TEST_F(ProgramTest, LinkRefusesBadParameters) {
   EXPECT_EQ(refusal({createProgram("")}), CL_INVALID_OPERATION);
   EXPECT_EQ(refusal({object}, "-DX"), CL_INVALID_LINKER_OPTIONS);
   cl_program input = object;
-  clLinkProgram(nullptr, 0, nullptr, "", 1, &input, nullptr, nullptr, &status);
-  EXPECT_EQ(status, CL_INVALID_CONTEXT);
-  clLinkProgram(context(), 1, &noDevice, "", 1, &input, nullptr, nullptr, &status);
-  EXPECT_EQ(status, CL_INVALID_DEVICE);
+  clLinkProgram(nullptr, 0, nullptr, "", 1, &input, nullptr, nullptr, &status_);
+  EXPECT_EQ(status_, CL_INVALID_CONTEXT);
+  clLinkProgram(context(), 1, &noDevice_, "", 1, &input, nullptr, nullptr, &status_);
+  EXPECT_EQ(status_, CL_INVALID_DEVICE);
 }
 
 TEST_F(ProgramTest, SeesHeadersThatChangeOrAppear) {

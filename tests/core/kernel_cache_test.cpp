@@ -14,57 +14,57 @@ namespace fs = std::filesystem;
 
 class KernelCacheTest : public testing::Test {
  protected:
-  test::TemporaryFolder home;
-  std::string folder = home.path() + "/not yet/there";
-  KernelCache cache{folder};
-  Hash key = cacheKey({"a", "b"});
+  test::TemporaryFolder home_;
+  std::string folder_ = home_.path() + "/not yet/there";
+  KernelCache cache_{folder_};
+  Hash key_ = cacheKey({"a", "b"});
 };
 
 TEST_F(KernelCacheTest, KeepsEntriesPrivately) {
-  EXPECT_EQ(cache.load(key), std::nullopt);
-  ASSERT_TRUE(cache.store(key, "payload"));
-  EXPECT_EQ(KernelCache(folder).load(key), "payload");
-  EXPECT_EQ(fs::status(folder).permissions(), fs::perms::owner_all);
-  EXPECT_EQ(std::ranges::distance(fs::directory_iterator(folder)), 1);
+  EXPECT_EQ(cache_.load(key_), std::nullopt);
+  ASSERT_TRUE(cache_.store(key_, "payload"));
+  EXPECT_EQ(KernelCache(folder_).load(key_), "payload");
+  EXPECT_EQ(fs::status(folder_).permissions(), fs::perms::owner_all);
+  EXPECT_EQ(std::ranges::distance(fs::directory_iterator(folder_)), 1);
 }
 
 TEST_F(KernelCacheTest, KeyKnowsWherePartsEnd) {
-  EXPECT_NE(cacheKey({"ab", ""}), key);
-  EXPECT_EQ(cacheKey({"a", "b"}), key);
+  EXPECT_NE(cacheKey({"ab", ""}), key_);
+  EXPECT_EQ(cacheKey({"a", "b"}), key_);
 }
 
 TEST_F(KernelCacheTest, DamagedEntryIsAMiss) {
   for (const size_t size : {0, 10, 70, 1000}) {
-    cache.store(key, "payload");
-    fs::resize_file(cache.pathOf(key), size);
-    EXPECT_EQ(cache.load(key), std::nullopt) << size;
+    cache_.store(key_, "payload");
+    fs::resize_file(cache_.pathOf(key_), size);
+    EXPECT_EQ(cache_.load(key_), std::nullopt) << size;
   }
   const Hash other = cacheKey({"other"});
-  cache.store(other, "payload");
-  fs::rename(cache.pathOf(other), cache.pathOf(key));
-  EXPECT_EQ(cache.load(key), std::nullopt);
+  cache_.store(other, "payload");
+  fs::rename(cache_.pathOf(other), cache_.pathOf(key_));
+  EXPECT_EQ(cache_.load(key_), std::nullopt);
 }
 
 TEST_F(KernelCacheTest, FolderThatOthersCanWriteIsNotUsed) {
-  cache.store(key, "payload");
-  fs::permissions(folder, fs::perms::group_write, fs::perm_options::add);
-  EXPECT_EQ(KernelCache(folder).load(key), std::nullopt);
-  EXPECT_FALSE(KernelCache(folder).store(key, "payload"));
+  cache_.store(key_, "payload");
+  fs::permissions(folder_, fs::perms::group_write, fs::perm_options::add);
+  EXPECT_EQ(KernelCache(folder_).load(key_), std::nullopt);
+  EXPECT_FALSE(KernelCache(folder_).store(key_, "payload"));
 }
 
 TEST_F(KernelCacheTest, WorksWithoutAFolder) {
-  for (const std::string& impossible : {home.write("file", "") + "/below", std::string()}) {
+  for (const std::string& impossible : {home_.write("file", "") + "/below", std::string()}) {
     const KernelCache none(impossible);
-    EXPECT_FALSE(none.store(key, "payload"));
-    EXPECT_EQ(none.load(key), std::nullopt);
+    EXPECT_FALSE(none.store(key_, "payload"));
+    EXPECT_EQ(none.load(key_), std::nullopt);
   }
 }
 
 TEST_F(KernelCacheTest, ReadersSeeWholeEntriesWhileWritersRace) {
   const auto storeAndLoad = [&](char filler) {
     for (int i = 0; i < 50; ++i) {
-      cache.store(key, std::string(100'000, filler));
-      EXPECT_TRUE(cache.load(key).has_value());
+      cache_.store(key_, std::string(100'000, filler));
+      EXPECT_TRUE(cache_.load(key_).has_value());
     }
   };
   const std::jthread rival(storeAndLoad, 'a');

@@ -74,25 +74,25 @@ class TiersTest : public testing::Test {
   TiersTest() { restart(); }
 
   /// As a new process would, with the cache as it is.
-  void restart() { family = std::make_shared<VariantFamily>(source, VariantSpec{}, source->make({}), true); }
+  void restart() { family_ = std::make_shared<VariantFamily>(source_, VariantSpec{}, source_->make({}), true); }
 
   Launch launchOf(uint32_t a, uint32_t b) {
-    block.a = a;
-    block.b = b;
-    return {reinterpret_cast<const std::byte*>(&block), facts};
+    block_.a = a;
+    block_.b = b;
+    return {reinterpret_cast<const std::byte*>(&block_), facts_};
   }
 
   /// Returns the spec of the variant that ran.
   VariantSpec launch(uint32_t a, uint32_t b, double seconds = kLongSeconds) {
     const Launch next = launchOf(a, b);
-    const VariantFamily::Turn turn = family->begin(next);
+    const VariantFamily::Turn turn = family_->begin(next);
     VariantSpec spec = static_cast<const FakeVariant*>(turn.variant)->spec;
     EXPECT_TRUE(spec.assumptions.holdFor(next));
-    VariantFamily::Timing timing{.busy = seconds * source->candidateSlowness[spec.candidate]};
+    VariantFamily::Timing timing{.busy = seconds * source_->candidateSlowness[spec.candidate]};
     for (size_t rival = 0; rival < turn.rivals.size(); ++rival) {
-      timing.rivalSeconds.push_back(seconds * source->candidateSlowness[rival] / turn.rivals.size());
+      timing.rivalSeconds.push_back(seconds * source_->candidateSlowness[rival] / turn.rivals.size());
     }
-    family->end(turn, next, timing);
+    family_->end(turn, next, timing);
     finishBuilds();
     return spec;
   }
@@ -103,32 +103,32 @@ class TiersTest : public testing::Test {
     LaunchHeader header{.globalSize = {100, 1, 1}};
     uint32_t a = 0;
     uint32_t b = 0;
-  } block;
-  uint32_t facts = kZeroOffset;
-  std::shared_ptr<FakeSource> source = std::make_shared<FakeSource>();
-  std::shared_ptr<VariantFamily> family;
+  } block_;
+  uint32_t facts_ = kZeroOffset;
+  std::shared_ptr<FakeSource> source_ = std::make_shared<FakeSource>();
+  std::shared_ptr<VariantFamily> family_;
 };
 
 TEST_F(TiersTest, ShortLaunchesEarnATunedVariantOnlyInNumbers) {
   for (int i = 0; i < 100; ++i) EXPECT_EQ(launch(1, 2, 1e-6).tier, Tier::Quick);
   for (int i = 0; i < 5000; ++i) launch(1, 2, 1e-6);
   EXPECT_EQ(launch(1, 2).assumptions, (Assumptions{kZeroOffset, {{kA, 1}, {kB, 2}}}));
-  EXPECT_EQ(source->built.size(), 1U);
+  EXPECT_EQ(source_->built.size(), 1U);
 }
 
 TEST_F(TiersTest, TunedVariantTakesOverWithinTheFirstLaunch) {
   const Launch first = launchOf(1, 2);
-  EXPECT_TRUE(family->begin(first).mayBeOvertaken);
-  EXPECT_EQ(&family->checkIn(first, kLongSeconds), &family->general());
+  EXPECT_TRUE(family_->begin(first).mayBeOvertaken);
+  EXPECT_EQ(&family_->checkIn(first, kLongSeconds), &family_->general());
   finishBuilds();
-  EXPECT_THAT(static_cast<const FakeVariant&>(family->checkIn(first, 0)).spec.assumptions.words,
+  EXPECT_THAT(static_cast<const FakeVariant&>(family_->checkIn(first, 0)).spec.assumptions.words,
               ElementsAre(KnownWord{kA, 1}, KnownWord{kB, 2}));
 }
 
 TEST_F(TiersTest, WordThatKeepsChangingStaysAnArgumentUntilItSettles) {
   for (uint32_t step = 0; step < 50; ++step) launch(step, 7);
   EXPECT_THAT(wordsKnownTo(50, 7), ElementsAre(KnownWord{kB, 7}));
-  EXPECT_EQ(source->built.size(), 2U);
+  EXPECT_EQ(source_->built.size(), 2U);
   for (int i = 0; i < 10; ++i) launch(99, 7);
   EXPECT_THAT(wordsKnownTo(99, 7), ElementsAre(KnownWord{kA, 99}, KnownWord{kB, 7}));
 }
@@ -140,12 +140,12 @@ TEST_F(TiersTest, TwoLaunchSitesGetAVariantEach) {
   }
   EXPECT_THAT(wordsKnownTo(100, 0), ElementsAre(KnownWord{kB, 0}));
   EXPECT_THAT(wordsKnownTo(100, 1), ElementsAre(KnownWord{kB, 1}));
-  EXPECT_EQ(source->built.size(), 2U);
+  EXPECT_EQ(source_->built.size(), 2U);
 }
 
 TEST_F(TiersTest, FactThatStopsHoldingIsNotReliedOn) {
   launch(1, 2);
-  facts = 0;
+  facts_ = 0;
   EXPECT_EQ(launch(1, 2).tier, Tier::Quick);
   EXPECT_EQ(launch(1, 2).tier, Tier::Tuned);
 }
@@ -154,41 +154,41 @@ TEST_F(TiersTest, VariantsAreBoundedAndTheLastServesAllLaunches) {
   for (uint32_t phase = 0; phase < 30; ++phase) {
     for (int i = 0; i < 12; ++i) launch(phase, phase / 20);
   }
-  EXPECT_LE(source->built.size(), VariantFamily::kMaxSpecializations);
+  EXPECT_LE(source_->built.size(), VariantFamily::kMaxSpecializations);
   EXPECT_EQ(launch(1234, 5678).tier, Tier::Tuned);
 }
 
 TEST_F(TiersTest, FailedBuildIsNotRepeated) {
-  source->fails = true;
+  source_->fails = true;
   for (int i = 0; i < 10; ++i) EXPECT_EQ(launch(1, 2).tier, Tier::Quick);
-  EXPECT_EQ(source->built.size(), 1U);
+  EXPECT_EQ(source_->built.size(), 1U);
 }
 
 TEST_F(TiersTest, BuildIsCalledOffWhenItsLaunchesStopAndCanBeEarnedAgain) {
-  source->endlessFacts = kZeroOffset;
-  family->begin(launchOf(1, 2));
-  family->checkIn(launchOf(1, 2), kLongSeconds);
-  facts = kUniformGroups;
+  source_->endlessFacts = kZeroOffset;
+  family_->begin(launchOf(1, 2));
+  family_->checkIn(launchOf(1, 2), kLongSeconds);
+  facts_ = kUniformGroups;
   launch(1, 2);
   EXPECT_EQ(launch(1, 2).tier, Tier::Tuned);
 
-  source->endlessFacts = ~0U;
-  facts = kZeroOffset;
+  source_->endlessFacts = ~0U;
+  facts_ = kZeroOffset;
   launch(1, 2);
   EXPECT_EQ(launch(1, 2).tier, Tier::Tuned);
 }
 
 TEST_F(TiersTest, FastestCandidateWinsAndTheNextProcessStartsWithIt) {
-  source->candidateSlowness = {1, 1.2, 0.7};
+  source_->candidateSlowness = {1, 1.2, 0.7};
   for (int i = 0; i < 12; ++i) launch(1, 2);
   for (int i = 0; i < 5; ++i) EXPECT_EQ(launch(1, 2).candidate, 2U);
   restart();
   EXPECT_EQ(launch(1, 2).candidate, 2U);
-  EXPECT_EQ(source->built.size(), 3U);
+  EXPECT_EQ(source_->built.size(), 3U);
 }
 
 TEST_F(TiersTest, NextProcessFinishesARaceThatWasCutShort) {
-  source->candidateSlowness = {1, 0.5};
+  source_->candidateSlowness = {1, 0.5};
   launch(1, 2);
   restart();
   EXPECT_EQ(launch(1, 2).tier, Tier::Tuned);
@@ -198,27 +198,27 @@ TEST_F(TiersTest, NextProcessFinishesARaceThatWasCutShort) {
 
 TEST_F(TiersTest, RememberedVariantThatLeftTheCacheIsEarnedAgain) {
   launch(1, 2);
-  source->built.clear();
+  source_->built.clear();
   restart();
   EXPECT_EQ(launch(1, 2).tier, Tier::Quick);
   EXPECT_EQ(launch(1, 2).tier, Tier::Tuned);
 }
 
 TEST_F(TiersTest, LaunchIsTinyOnlyIfLikeOnesWere) {
-  EXPECT_FALSE(family->isTiny(launchOf(5, 0)));
+  EXPECT_FALSE(family_->isTiny(launchOf(5, 0)));
   launch(5, 0, 1e-6);
-  EXPECT_TRUE(family->isTiny(launchOf(6, 0)));
-  EXPECT_FALSE(family->isTiny(launchOf(1000, 0)));
-  block.header.globalSize[0] *= 100;
-  EXPECT_FALSE(family->isTiny(launchOf(5, 0)));
+  EXPECT_TRUE(family_->isTiny(launchOf(6, 0)));
+  EXPECT_FALSE(family_->isTiny(launchOf(1000, 0)));
+  block_.header.globalSize[0] *= 100;
+  EXPECT_FALSE(family_->isTiny(launchOf(5, 0)));
 }
 
 TEST_F(TiersTest, OneInterruptDoesNotEndAStreakOfTinyLaunches) {
   for (int i = 0; i < 20; ++i) launch(5, 0, 1e-6);
   launch(5, 0, 50e-6);
-  EXPECT_TRUE(family->isTiny(launchOf(5, 0)));
+  EXPECT_TRUE(family_->isTiny(launchOf(5, 0)));
   launch(5, 0, 50e-6);
-  EXPECT_FALSE(family->isTiny(launchOf(5, 0)));
+  EXPECT_FALSE(family_->isTiny(launchOf(5, 0)));
 }
 
 /// The winner of a race of two on launches that are not divided. `seconds` takes the launch's number and a candidate.

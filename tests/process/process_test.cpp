@@ -20,13 +20,13 @@ class ProcessTest : public testing::Test {
  protected:
   /// `settings` are arguments of env(1).
   std::string client(const std::string& scenario, const std::string& settings = "") const {
-    const CommandResult result = runShell("XDG_CACHE_HOME='" + cache.path() + "' timeout 120 env " + settings + " '" +
+    const CommandResult result = runShell("XDG_CACHE_HOME='" + cache_.path() + "' timeout 120 env " + settings + " '" +
                                           buildFolder() + "/tests/bin/process-test-client' " + scenario);
     EXPECT_EQ(result.status, 0) << result.output;
     return result.output;
   }
 
-  TemporaryFolder cache;
+  TemporaryFolder cache_;
 };
 
 TEST_F(ProcessTest, WarmStartRunsNoCompiler) {
@@ -40,7 +40,7 @@ TEST_F(ProcessTest, CreatingAKernelGivesItsCodeAHeadStart) {
 
 TEST_F(ProcessTest, DamagedCacheIsRebuilt) {
   client("run");
-  for (const fs::path& entry : fs::directory_iterator(cache.path() + "/lockstep")) {
+  for (const fs::path& entry : fs::directory_iterator(cache_.path() + "/lockstep")) {
     fs::resize_file(entry, fs::file_size(entry) / 2);
   }
   EXPECT_EQ(client("run"), kColdRun);
@@ -49,7 +49,7 @@ TEST_F(ProcessTest, DamagedCacheIsRebuilt) {
 
 TEST_F(ProcessTest, NeedsNoCache) {
   EXPECT_EQ(client("run", "-u HOME -u XDG_CACHE_HOME"), kColdRun);
-  EXPECT_EQ(client("run", "XDG_CACHE_HOME=" + cache.write("a-file", "")), kColdRun);
+  EXPECT_EQ(client("run", "XDG_CACHE_HOME=" + cache_.write("a-file", "")), kColdRun);
 }
 
 TEST_F(ProcessTest, WarmStartIsTuned) {

@@ -30,7 +30,7 @@ std::vector<pid_t> children() {
   std::vector<pid_t> ids;
   const std::string parentLine = "\nPPid:\t" + std::to_string(getpid()) + '\n';
   for (const fs::path& process : fs::directory_iterator("/proc")) {
-    const pid_t id = std::atoi(process.filename().c_str());
+    const pid_t id = std::strtol(process.filename().c_str(), nullptr, 10);
     if (id > 0 && contentsOf(process / "status").find(parentLine) != std::string::npos) ids.push_back(id);
   }
   return ids;
