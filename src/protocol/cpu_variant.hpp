@@ -42,6 +42,7 @@ struct CpuVariantTraits {
   /// Either way a box may end at the global size.
   bool tilesFreely = false;
   Extent grain{1, 1, 1};
+  Extent itemsPerThread{1, 1, 1};  ///< on a GPU
   uint64_t arenaFixedBytes = 0;
   uint64_t arenaBytesPerItem = 0;
   uint32_t candidateCount = 1;  ///< how many plans the tuned tier has for this spec
