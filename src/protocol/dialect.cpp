@@ -34,4 +34,13 @@ DeviceDialect cpuDialect() {
           .maxGlobalVariableBytes = 16U << 20};
 }
 
+DeviceDialect gpuDialect(uint64_t maxLocalBytes) {
+  DeviceDialect dialect = cpuDialect();
+  dialect.extensions.insert(dialect.extensions.end(), {"cl_nv_compiler_options", "cl_nv_pragma_unroll"});
+  dialect.maxLocalBytes = maxLocalBytes;
+  dialect.maxPrivateBytes = 512U << 10;
+  dialect.inlinePtx = true;
+  return dialect;
+}
+
 }  // namespace lockstep

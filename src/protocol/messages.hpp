@@ -20,6 +20,7 @@ struct DeviceDialect {
   uint64_t maxLocalBytes = 0;
   uint64_t maxPrivateBytes = 0;  ///< per work-item
   uint64_t maxGlobalVariableBytes = 0;
+  bool inlinePtx = false;
 };
 
 struct EmbeddedHeader {
@@ -77,6 +78,26 @@ struct CpuVariantRequest {
   CpuTarget cpu;
 };
 
-using Request = std::variant<CompileRequest, LinkRequest, CpuVariantRequest>;
+struct GpuTarget {
+  /// Such as "sm_90". For one that the compiler does not know, it takes the newest before it that it does.
+  std::string architecture;
+  uint32_t maxPtxVersion = 0;  ///< the highest that the driver takes, as 84 for PTX 8.4; 0 for no limit
+};
+
+struct GpuVariantReply {
+  std::string ptx;  ///< has the entry gpuEntryName(kernel); empty on failure
+  CpuVariantTraits traits;
+  std::string log;
+};
+
+struct GpuVariantRequest {
+  using Reply = GpuVariantReply;
+  std::string binary;  ///< an executable
+  std::string kernel;
+  CpuVariantSpec spec;
+  GpuTarget gpu;
+};
+
+using Request = std::variant<CompileRequest, LinkRequest, CpuVariantRequest, GpuVariantRequest>;
 
 }  // namespace lockstep

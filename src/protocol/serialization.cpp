@@ -31,8 +31,9 @@ FIELDS(Hash, high, low)
 FIELDS(KnownWord, offset, word)
 FIELDS(ForcedGang, lanes, columns, rows)
 FIELDS(CpuVariantSpec, tier, candidate, facts, knownWords, forcedGang)
-FIELDS(CpuVariantTraits, tilesFreely, grain, arenaFixedBytes, arenaBytesPerItem, candidateCount, usefulWords, plan)
-FIELDS(DeviceDialect, extensions, features, maxLocalBytes, maxPrivateBytes, maxGlobalVariableBytes)
+FIELDS(CpuVariantTraits, tilesFreely, grain, itemsPerThread, arenaFixedBytes, arenaBytesPerItem, candidateCount,
+       usefulWords, plan)
+FIELDS(DeviceDialect, extensions, features, maxLocalBytes, maxPrivateBytes, maxGlobalVariableBytes, inlinePtx)
 FIELDS(EmbeddedHeader, name, text)
 FIELDS(IncludedFile, path, hash)
 FIELDS(ProgramReply, binary, log, includedFiles, cacheable)
@@ -41,6 +42,9 @@ FIELDS(LinkRequest, binaries, options, dialect)
 FIELDS(CpuTarget, name, features)
 FIELDS(CpuVariantReply, sharedObject, traits, log)
 FIELDS(CpuVariantRequest, binary, kernel, spec, cpu)
+FIELDS(GpuTarget, architecture, maxPtxVersion)
+FIELDS(GpuVariantReply, ptx, traits, log)
+FIELDS(GpuVariantRequest, binary, kernel, spec, gpu)
 
 template <class T>
 std::string serialize(const T& value) {
@@ -71,6 +75,7 @@ std::optional<T> deserialize(std::string_view bytes) {
 INSTANTIATE(Request)
 INSTANTIATE(ProgramReply)
 INSTANTIATE(CpuVariantReply)
+INSTANTIATE(GpuVariantReply)
 INSTANTIATE(CpuVariantSpec)
 INSTANTIATE(ProgramBinary)
 

@@ -60,4 +60,8 @@ CpuVariantReply answer(const CpuVariantRequest& request, const VariantObserver& 
   });
 }
 
+GpuVariantReply answer(const GpuVariantRequest& /*request*/) {
+  return {.log = "error: this compiler has no back end for GPUs\n"};
+}
+
 }  // namespace lockstep

@@ -23,5 +23,6 @@ using VariantObserver = std::function<void(VariantPhase, const llvm::Module&, co
 KernelInfo findKernel(const ProgramInfo& program, const std::string& name);
 
 CpuVariantReply answer(const CpuVariantRequest& request, const VariantObserver& observer = nullptr);
+GpuVariantReply answer(const GpuVariantRequest& request);
 
 }  // namespace lockstep
