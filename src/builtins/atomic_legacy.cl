@@ -1,7 +1,19 @@
 // The atomic functions of OpenCL C 1.x: atomic_ on 32 bits, and the extensions' atom_ on 32 and 64.
 //
-// The standard gives them no order. Exchanges get one anyway, because programs build locks from them.
-#include "builtins/overloads.h"
+// The standard gives them no order. Exchanges get one anyway, because programs build locks from them. Where that
+// is slow, as on the GPUs that such programs were written for, only the compiler keeps to it.
+#include "builtins/fences.h"
+#include "builtins/primitives.h"
+
+#define RETURN_EITHER(T, ordered, relaxed)   \
+  if (__ls_orders_cheaply()) return ordered; \
+  fenceCompiler();                           \
+  const T old = relaxed;                     \
+  fenceCompiler();                           \
+  return old;
+#define EXCHANGE(order) __atomic_exchange_n(plain, value, order)
+#define RELAXED_SWAP \
+  (__atomic_compare_exchange_n(plain, &expected, value, /*weak=*/false, __ATOMIC_RELAXED, __ATOMIC_RELAXED), expected)
 
 // clang-format off
 #define FETCH(operation, prefix, space, T)                                                              \
@@ -16,10 +28,12 @@
   BUILTIN T prefix##inc(volatile space T* p) { return prefix##add(p, (T)1); }                           \
   BUILTIN T prefix##dec(volatile space T* p) { return prefix##sub(p, (T)1); }                           \
   BUILTIN T prefix##xchg(volatile space T* p, T value) {                                                \
-    return __atomic_exchange_n((space T*)p, value, __ATOMIC_SEQ_CST);                                   \
+    space T* plain = (space T*)p;                                                                       \
+    RETURN_EITHER(T, EXCHANGE(__ATOMIC_SEQ_CST), EXCHANGE(__ATOMIC_RELAXED))                            \
   }                                                                                                     \
   BUILTIN T prefix##cmpxchg(volatile space T* p, T expected, T value) {                                 \
-    return __sync_val_compare_and_swap((space T*)p, expected, value);                                   \
+    space T* plain = (space T*)p;                                                                       \
+    RETURN_EITHER(T, __sync_val_compare_and_swap(plain, expected, value), RELAXED_SWAP)                 \
   }
 
 #define ATOMICS_IN(space)                                                                               \

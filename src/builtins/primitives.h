@@ -45,9 +45,10 @@ uint __ls_sub_group_ballot(bool predicate);
 void __ls_sub_group_barrier(void);
 
 // Constants of the target, folded before any optimization.
-PURE_PRIMITIVE bool __ls_has_fma(void);        // if false, fma() is slow
-PURE_PRIMITIVE bool __ls_converts_half(void);  // if false, a cast between float and half needs a library
-PURE_PRIMITIVE uint __ls_estimate_bits(void);  // of the two estimates below: at least 11
+PURE_PRIMITIVE bool __ls_has_fma(void);         // if false, fma() is slow
+PURE_PRIMITIVE bool __ls_converts_half(void);   // if false, a cast between float and half needs a library
+PURE_PRIMITIVE uint __ls_estimate_bits(void);   // of the two estimates below: at least 11
+PURE_PRIMITIVE bool __ls_orders_cheaply(void);  // if false, an atomic with an order is much slower than a relaxed one
 
 // x * 2^n for a whole number n, rounded once. Only for targets that have it.
 PURE_PRIMITIVE bool __ls_has_scale(void);
@@ -57,3 +58,11 @@ PURE_PRIMITIVE double __ls_scale_double(double x, double n);
 // Exact at zeros, infinities and NaN. A subnormal argument or result may count as zero.
 PURE_PRIMITIVE float __ls_reciprocal_estimate(float x);
 PURE_PRIMITIVE float __ls_rsqrt_estimate(float x);
+
+// Single instructions, only for targets that have them. They keep the special cases of their functions.
+PURE_PRIMITIVE bool __ls_has_approximations(void);
+PURE_PRIMITIVE float __ls_approximate_sqrt(float x);  // within 2 ulp
+PURE_PRIMITIVE float __ls_approximate_exp2(float x);  // within 2 ulp, but a subnormal result is zero
+PURE_PRIMITIVE float __ls_approximate_log2(float x);  // within 2^-22 from 1/2 to 2, and 2 ulp elsewhere
+PURE_PRIMITIVE float __ls_approximate_sin(float x);   // within 2^-20 from -pi to pi, and worse further out
+PURE_PRIMITIVE float __ls_approximate_cos(float x);

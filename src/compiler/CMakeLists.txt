@@ -3,7 +3,7 @@ find_package(LLVM 22.1 CONFIG REQUIRED HINTS /usr/lib/llvm-22)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
-set(targets X86)
+set(targets X86 NVPTX)
 
 # LLVM's CMake targets lead to its shared library, which takes longer to load than a kernel takes to compile.
 # LLD resolves archives in any order, and takes from them only what is used.

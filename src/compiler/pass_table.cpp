@@ -221,7 +221,7 @@ std::string runPass(const std::string& name, const std::string& text, const Pass
   if (module == nullptr)
     throw BuildError("line " + std::to_string(error.getLineNo()) + ": " + error.getMessage().str());
   verifyIr(*module);
-  TargetMachine& machine = CpuMachine::get({settings.cpu}, CodeGenOptLevel::Default).machine();
+  TargetMachine& machine = Machine::get(CpuTarget{settings.cpu}, CodeGenOptLevel::Default).machine();
   if (module->getDataLayoutStr().empty()) module->setDataLayout(machine.createDataLayout());
 
   Job job(*module, settings, machine);

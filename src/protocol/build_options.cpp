@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <utility>
 
 namespace lockstep {
@@ -19,6 +20,9 @@ constexpr auto kFrontendOptions =
 constexpr auto kIgnoredOptions =
     std::to_array<std::string_view>({"-cl-denorms-are-zero", "-cl-no-subgroup-ifp", "-cl-strict-aliasing",
                                      "-cl-no-signed-zeroes", "-O1", "-O2", "-O3"});
+constexpr std::string_view kMaxRegistersOption = "-cl-nv-maxrregcount";
+constexpr std::string_view kOptLevelOption = "-cl-nv-opt-level";
+constexpr auto kNvidiaNumberOptions = std::to_array<std::string_view>({kMaxRegistersOption, kOptLevelOption});
 constexpr auto kLanguageVersions = std::to_array<std::pair<std::string_view, unsigned>>(
     {{"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120}, {"CL2.0", 200}, {"CL3.0", 300}});
 
@@ -61,10 +65,26 @@ unsigned languageVersion(std::string_view name) {
   throw InvalidOption("'-cl-std=" + std::string(name) + "' is not one of CL1.0, CL1.1, CL1.2, CL2.0 and CL3.0");
 }
 
+/// The options of cl_nv_compiler_options. A program passes the same ones to all its devices, so each accepts them.
+bool applyNvidiaOption(std::string_view word, BuildOptions& options) {
+  const std::string_view name = word.substr(0, word.find('='));
+  if (!contains(kNvidiaNumberOptions, name)) return word.starts_with("-cl-nv-");
+  const std::string_view digits = word.substr(std::min(name.size() + 1, word.size()));
+  unsigned number = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  if (error != std::errc() || end != digits.data() + digits.size()) {
+    throw InvalidOption("build option '" + std::string(name) + "' needs a number");
+  }
+  if (name == kMaxRegistersOption) options.maxRegisters = number;
+  if (name == kOptLevelOption && number == 0) options.optimize = false;
+  return true;
+}
+
 bool applyCompileOption(const std::string& word, BuildOptions& options) {
   constexpr std::string_view kStandard = "-cl-std=";
   if (takesValue(word.substr(0, 2)) || contains(kMathOptions, word) || contains(kFrontendOptions, word)) {
     options.frontendArguments.push_back(word);
+    options.exactDivideAndSqrt |= word == "-cl-fp32-correctly-rounded-divide-sqrt";
   } else if (word.starts_with(kStandard)) {
     options.languageVersion = languageVersion(word.substr(kStandard.size()));
   } else if (word == "-cl-opt-disable" || word == "-O0") {
@@ -74,7 +94,7 @@ bool applyCompileOption(const std::string& word, BuildOptions& options) {
   } else if (word == "-cl-kernel-arg-info") {
     options.kernelArgInfo = true;
   } else {
-    return false;
+    return applyNvidiaOption(word, options);
   }
   return true;
 }
@@ -84,7 +104,8 @@ bool applyLinkOption(const std::string& word, BuildOptions& options) {
     options.createLibrary = true;
     return true;
   }
-  return word == "-enable-link-options" || word == "-g" || contains(kMathOptions, word);
+  return word == "-enable-link-options" || word == "-g" || contains(kMathOptions, word) ||
+         applyNvidiaOption(word, options);
 }
 
 }  // namespace
@@ -110,6 +131,8 @@ BuildOptions parseBuildOptions(std::string_view text, BuildStep step) {
       if (next->empty()) continue;
       word += *next++;
     }
+    const bool takesNextWord = contains(kNvidiaNumberOptions, word) || word == "-cl-nv-arch";
+    if (takesNextWord && next != words.end()) word += "=" + *next++;
     if (!(linking ? applyLinkOption(word, options) : applyCompileOption(word, options))) {
       throw InvalidOption((linking ? "unknown link option '" : "unknown build option '") + word + "'");
     }

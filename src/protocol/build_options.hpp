@@ -16,6 +16,8 @@ struct BuildOptions {
   std::vector<std::string> frontendArguments;
   unsigned languageVersion = 120;  ///< as __OPENCL_C_VERSION__ has it
   bool optimize = true;
+  bool exactDivideAndSqrt = false;
+  unsigned maxRegisters = 0;  ///< for each thread of a GPU; 0 for no limit
   bool debugInfo = false;
   bool kernelArgInfo = false;
   bool createLibrary = false;

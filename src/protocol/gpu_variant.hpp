@@ -1,6 +1,8 @@
 // How a variant for an NVIDIA GPU is launched. Its spec and its traits are those of a CPU variant.
 #pragma once
 
+#include <algorithm>
+
 #include "protocol/cpu_variant.hpp"
 
 namespace lockstep {
@@ -10,7 +12,9 @@ inline constexpr uint32_t kMaxGpuGroupSize = 1024;
 
 /// The entry's parameters are the launch block, by value, and then an Extent that is added to the block's index, so
 /// that a range can be run as several grids. Its dynamic shared memory is arenaBytes(traits, launch).
-inline std::string gpuEntryName(const std::string& kernel) {
+inline std::string gpuEntryName(std::string kernel) {
+  // PTX has only ASCII names.
+  std::ranges::replace_if(kernel, [](unsigned char letter) { return letter > 'z'; }, '_');
   return "kernel_" + kernel;
 }
 

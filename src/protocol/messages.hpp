@@ -62,6 +62,7 @@ struct LinkRequest {
 struct CpuTarget {
   std::string name;      ///< LLVM's name. With `features` given it only tunes, and may be unknown
   std::string features;  ///< such as "+avx2,+fma"; if empty, those of the named processor, or else of the host
+  auto operator<=>(const CpuTarget&) const = default;
 };
 
 struct CpuVariantReply {
@@ -81,7 +82,8 @@ struct CpuVariantRequest {
 struct GpuTarget {
   /// Such as "sm_90". For one that the compiler does not know, it takes the newest before it that it does.
   std::string architecture;
-  uint32_t maxPtxVersion = 0;  ///< the highest that the driver takes, as 84 for PTX 8.4; 0 for no limit
+  uint32_t maxPtxVersion = 0;  ///< the highest that the driver takes, as 84 for PTX 8.4; 0 asks for an early one
+  auto operator<=>(const GpuTarget&) const = default;
 };
 
 struct GpuVariantReply {

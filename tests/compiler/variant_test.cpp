@@ -21,7 +21,7 @@ std::string listing(const std::string& kernel, VariantPhase phase, const CpuTarg
   std::string text;
   const CpuVariantReply reply =
       answer({.binary = build(kSource, options).binary, .kernel = kernel, .cpu = cpu},
-             [&](VariantPhase done, const llvm::Module& module, const CpuMachine& machine) {
+             [&](VariantPhase done, const llvm::Module& module, const Machine& machine) {
                if (done != phase) return;
                verifyIr(module);
                text = phase == VariantPhase::Lowering ? assemblyListing(module, machine) : irListing(module);

@@ -55,8 +55,12 @@ BUILTIN real fract(real x, private real* whole) {
 }
 VECTORIZE_VP(real, fract, real, real)
 
-// Corrects the CPU's estimate by as many terms of (1 - residual)^(-1/2) as the precision needs.
+// Corrects the estimate by as many terms of (1 - residual)^(-1/2) as the precision needs.
 BUILTIN real rsqrt(real x) {
+  if (APPROXIMATES) {
+    const bool subnormal = fabs(x) < kMinNormal;
+    return __ls_rsqrt_estimate(subnormal ? x * 0x1p24f : x) * (subnormal ? 0x1p12f : 1);
+  }
   const real estimate = __ls_rsqrt_estimate((float)x);
   const real residual = mad(-x * estimate, estimate, (real)1);
   // Zeros, infinities, NaN and whatever lies outside the range of the estimate.

@@ -6,6 +6,9 @@
 // A branch that the vectorizer skips when no work-item takes it.
 #define RARE(condition) __builtin_expect(condition, 0)
 
+// Whether the hardware's approximations, which are of floats, serve. With them, estimates are within 2 ulp.
+#define APPROXIMATES (MANTISSA_BITS == 23 && __ls_has_approximations())
+
 // Define the vector overloads of a function of one or two reals.
 #define UNARY_VECTORS(name) VECTORIZE_V(real, name, real)
 #define BINARY_VECTORS(name) VECTORIZE_VV(real, name, real, real)

@@ -33,13 +33,26 @@ HELPER real exp2NearZero(real x) {
   return mad(x, exp2Polynomial(x), (real)1);
 }
 
+// 2^(x * (high + low)) by the hardware, for a positive `low`. The power of two is kept to the normal range: what lies
+// beyond, infinities and NaN too, stays in the argument of the approximation.
+HELPER float approximateExponential(float x, float high, float low) {
+  const float rounder = 1.5f / FLT_EPSILON + 127;
+  const float rounded = fmin(fmax(mad(x, high, rounder), rounder - 126), rounder + 127);
+  return __ls_approximate_exp2(mad(x, low, mad(x, high, rounder - rounded))) * as_float(as_uint(rounded) << 23);
+}
+
 BUILTIN real exp(real x) {
+  if (APPROXIMATES) return approximateExponential(x, M_LOG2E_F, (float)(M_LOG2E - M_LOG2E_F));
   const SplitExponential split = splitExponential(within(x, kExponentLimit * (real)M_LN2));
   return scaleByRounded(expNearZero(split.rest), split.rounded);
 }
 UNARY_VECTORS(exp)
 
 BUILTIN real exp2(real x) {
+  if (APPROXIMATES) {
+    const bool subnormal = x < 1 - EXPONENT_BIAS;
+    return __ls_approximate_exp2(subnormal ? x + 64 : x) * (subnormal ? 0x1p-64f : 1);
+  }
   x = within(x, kExponentLimit);
   const real rounded = x + kExponentRounder;
   return scaleByRounded(exp2NearZero(x - (rounded - kExponentRounder)), rounded);
@@ -47,8 +60,10 @@ BUILTIN real exp2(real x) {
 UNARY_VECTORS(exp2)
 
 BUILTIN real exp10(real x) {
+  const double log2Of10 = M_LN10 / M_LN2;
+  if (APPROXIMATES) return approximateExponential(x, (float)log2Of10, (float)(log2Of10 - (float)log2Of10));
   x = within(x, kExponentLimit * kLog10Of2High);
-  const real rounded = mad(x, (real)(M_LN10 / M_LN2), kExponentRounder);
+  const real rounded = mad(x, (real)log2Of10, kExponentRounder);
   const real n = rounded - kExponentRounder;
   const real rest = mad(n, -kLog10Of2Low, mad(n, -kLog10Of2High, x));
   return scaleByRounded(mad(rest, exp10Polynomial(rest), (real)1), rounded);

@@ -28,3 +28,4 @@ SHARED_HELPER float emulateFma(float a, float b, float c) {
 
 #include "builtins/math/functions.h"
 #include "builtins/math/reduced_accuracy.h"
+#include "builtins/math/relaxed.h"

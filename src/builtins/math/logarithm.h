@@ -64,7 +64,7 @@ UNARY_VECTORS(log1p)
 HELPER Pair extendedLog2(real x) {
   const SplitLogarithm split = splitLogarithm(x);
   const real f = split.fraction;
-  const real inverse = 1 / (2 + f);
+  const real inverse = APPROXIMATES ? __ls_reciprocal_estimate(2 + f) : 1 / (2 + f);
   const real s = f * inverse;
   const real sLow = cancellingMad(-s, f, mad(s, (real)-2, f)) * inverse;
   const Pair square = exactProduct(s, s);

@@ -6,8 +6,12 @@
 #include "compiler/codegen/machine_code.hpp"
 #include "compiler/codegen/shared_object.hpp"
 #include "compiler/frontend/bitcode.hpp"
+#include "compiler/frontend/build_program.hpp"
+#include "compiler/frontend/executable.hpp"
 #include "compiler/library/builtin_library.hpp"
 #include "compiler/targets/cpu/cpu_pipeline.hpp"
+#include "compiler/targets/nvptx/gpu_pipeline.hpp"
+#include "compiler/targets/nvptx/ptx_target.hpp"
 #include "protocol/program_binary.hpp"
 
 namespace lockstep {
@@ -24,6 +28,48 @@ llvm::CodeGenOptLevel codeGenLevel(const ProgramBinary& program, Tier tier) {
   return program.optimize && tier == Tier::Tuned ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::Less;
 }
 
+ProgramBinary readExecutable(std::string_view binary) {
+  auto program = readProgramBinary(binary);
+  if (!program) throw BuildError("the program binary is damaged");
+  return std::move(*program);
+}
+
+/// The steps that all targets share. Once constructed, it holds the kernel with its built-ins.
+struct VariantBuild {
+  template <class AnyRequest, class AnyTarget>
+  VariantBuild(const AnyRequest& request, const AnyTarget& target, const VariantObserver& observer)
+      : observer(observer),
+        program(readExecutable(request.binary)),
+        kernel(findKernel(program.info, request.kernel)),
+        machine(Machine::get(target, codeGenLevel(program, request.spec.tier))),
+        module(kernel.name, context) {
+    context.setDiscardValueNames(!observer);
+    finished(VariantPhase::Target);
+    loadKernel(module, program, kernel.name);
+    finished(VariantPhase::Load);
+    linkBuiltins(module);
+    finished(VariantPhase::Builtins);
+  }
+
+  void finished(VariantPhase phase) const {
+    if (observer) observer(phase, module, machine);
+  }
+
+  std::string emit(llvm::CodeGenFileType type) {
+    finished(VariantPhase::Lowering);
+    std::string code = machine.emit(module, type);
+    finished(VariantPhase::CodeGeneration);
+    return code;
+  }
+
+  const VariantObserver& observer;
+  ProgramBinary program;
+  KernelInfo kernel;
+  const Machine& machine;
+  llvm::LLVMContext context;
+  llvm::Module module;
+};
+
 }  // namespace
 
 KernelInfo findKernel(const ProgramInfo& program, const std::string& name) {
@@ -35,33 +81,26 @@ KernelInfo findKernel(const ProgramInfo& program, const std::string& name) {
 
 CpuVariantReply answer(const CpuVariantRequest& request, const VariantObserver& observer) {
   return replyOrLog<CpuVariantReply>([&](CpuVariantReply& reply) {
-    const auto program = readProgramBinary(request.binary);
-    if (!program) throw BuildError("the program binary is damaged");
-    const KernelInfo kernel = findKernel(program->info, request.kernel);
-    const CpuMachine& cpu = CpuMachine::get(request.cpu, codeGenLevel(*program, request.spec.tier));
-
-    llvm::LLVMContext context;
-    context.setDiscardValueNames(!observer);
-    llvm::Module module(kernel.name, context);
-    const auto finished = [&](VariantPhase phase) {
-      if (observer) observer(phase, module, cpu);
-    };
-    finished(VariantPhase::Target);
-    loadKernel(module, *program, kernel.name);
-    finished(VariantPhase::Load);
-    linkBuiltins(module);
-    finished(VariantPhase::Builtins);
-    reply.traits = lowerForCpu(module, kernel, request.spec, cpu.machine(), program->optimize);
-    finished(VariantPhase::Lowering);
-    const std::string object = cpu.emit(module, llvm::CodeGenFileType::ObjectFile);
-    finished(VariantPhase::CodeGeneration);
-    reply.sharedObject = linkSharedObject(object);
-    finished(VariantPhase::Linking);
+    VariantBuild build(request, request.cpu, observer);
+    // The binary may have been built for a GPU.
+    refuseInlineAssembly(build.module);
+    reply.traits =
+        lowerForCpu(build.module, build.kernel, request.spec, build.machine.machine(), build.program.optimize);
+    reply.sharedObject = linkSharedObject(build.emit(llvm::CodeGenFileType::ObjectFile));
+    build.finished(VariantPhase::Linking);
   });
 }
 
-GpuVariantReply answer(const GpuVariantRequest& /*request*/) {
-  return {.log = "error: this compiler has no back end for GPUs\n"};
+GpuVariantReply answer(const GpuVariantRequest& request, const VariantObserver& observer) {
+  return replyOrLog<GpuVariantReply>([&](GpuVariantReply& reply) {
+    VariantBuild build(request, request.gpu, observer);
+    const uint64_t registers =
+        build.module.getFunction(build.kernel.name)->getFnAttributeAsParsedInteger(kMaxRegistersAttribute);
+    reply.traits =
+        lowerForGpu(build.module, build.kernel, request.spec, build.machine.machine(), build.program.optimize);
+    limitRegisters(*build.module.getFunction(gpuEntryName(build.kernel.name)), registers);
+    reply.ptx = build.emit(llvm::CodeGenFileType::AssemblyFile);
+  });
 }
 
 }  // namespace lockstep

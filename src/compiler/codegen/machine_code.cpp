@@ -14,6 +14,7 @@
 
 #include "compiler/build_error.hpp"
 #include "compiler/frontend/bitcode.hpp"
+#include "compiler/targets/nvptx/ptx_target.hpp"
 
 using namespace llvm;
 
@@ -45,9 +46,17 @@ void expandWideIntegersInline() {
   }
 }
 
+template <class AnyTarget>
+Machine& keptMachine(const AnyTarget& target, CodeGenOptLevel level) {
+  static std::map<AnyTarget, Machine> machines;
+  Machine& found = machines.try_emplace(target, target).first->second;
+  found.machine().setOptLevel(level);
+  return found;
+}
+
 }  // namespace
 
-CpuMachine::CpuMachine(const CpuTarget& cpu) {
+Machine::Machine(const CpuTarget& cpu) {
   const Triple triple(sys::getProcessTriple());
   const Target& target = hostTarget(triple);
   const std::unique_ptr<MCSubtargetInfo> processors(target.createMCSubtargetInfo(triple, "", ""));
@@ -71,16 +80,19 @@ CpuMachine::CpuMachine(const CpuTarget& cpu) {
   machine_.reset(target.createTargetMachine(triple, name, features, options, Reloc::PIC_));
 }
 
-CpuMachine::~CpuMachine() = default;
+Machine::Machine(const GpuTarget& gpu) : machine_(makePtxMachine(gpu)) {}
 
-CpuMachine& CpuMachine::get(const CpuTarget& cpu, CodeGenOptLevel level) {
-  static std::map<std::pair<std::string, std::string>, CpuMachine> machines;
-  CpuMachine& found = machines.try_emplace({cpu.name, cpu.features}, cpu).first->second;
-  found.machine_->setOptLevel(level);
-  return found;
+Machine::~Machine() = default;
+
+Machine& Machine::get(const CpuTarget& cpu, CodeGenOptLevel level) {
+  return keptMachine(cpu, level);
 }
 
-std::string CpuMachine::emit(Module& module, CodeGenFileType type) const {
+Machine& Machine::get(const GpuTarget& gpu, CodeGenOptLevel level) {
+  return keptMachine(gpu, level);
+}
+
+std::string Machine::emit(Module& module, CodeGenFileType type) const {
   if (!tuning_.empty()) {
     for (Function& function : module) function.addFnAttr("tune-cpu", tuning_);
   }

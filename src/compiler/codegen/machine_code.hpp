@@ -15,18 +15,21 @@ class TargetMachine;
 namespace lockstep {
 
 /// A processor to compile for. Machines are kept for the life of the process: they take a millisecond to set up.
-class CpuMachine {
+class Machine {
  public:
   /// Valid until the next call, which may change the level.
-  static CpuMachine& get(const CpuTarget& cpu, llvm::CodeGenOptLevel level);
+  static Machine& get(const CpuTarget& cpu, llvm::CodeGenOptLevel level);
+  /// Throws BuildError.
+  static Machine& get(const GpuTarget& gpu, llvm::CodeGenOptLevel level);
 
   llvm::TargetMachine& machine() const { return *machine_; }
 
   /// An object file or assembly text. The module is of no use afterwards. Throws BuildError.
   std::string emit(llvm::Module& module, llvm::CodeGenFileType type) const;
 
-  explicit CpuMachine(const CpuTarget& cpu);
-  ~CpuMachine();
+  explicit Machine(const CpuTarget& cpu);
+  explicit Machine(const GpuTarget& gpu);
+  ~Machine();
 
  private:
   std::unique_ptr<llvm::TargetMachine> machine_;

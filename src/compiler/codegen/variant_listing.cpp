@@ -15,7 +15,7 @@ std::string irListing(const llvm::Module& module) {
   return text;
 }
 
-std::string assemblyListing(const llvm::Module& module, const CpuMachine& cpu) {
+std::string assemblyListing(const llvm::Module& module, const Machine& cpu) {
   return cpu.emit(*llvm::CloneModule(module), llvm::CodeGenFileType::AssemblyFile);
 }
 

@@ -9,10 +9,10 @@ class Module;
 
 namespace lockstep {
 
-class CpuMachine;
+class Machine;
 
 std::string irListing(const llvm::Module& module);
-std::string assemblyListing(const llvm::Module& module, const CpuMachine& cpu);
+std::string assemblyListing(const llvm::Module& module, const Machine& cpu);
 
 /// Throws BuildError with the complaints of LLVM's verifier.
 void verifyIr(const llvm::Module& module);

@@ -6,7 +6,9 @@
 #include "compiler/frontend/bitcode.hpp"
 #include "compiler/frontend/clang_frontend.hpp"
 #include "compiler/frontend/executable.hpp"
+#include "compiler/frontend/kernel_signature.hpp"
 #include "compiler/frontend/plain_types.hpp"
+#include "compiler/frontend/relax_math.hpp"
 #include "protocol/program_binary.hpp"
 
 namespace lockstep {
@@ -27,6 +29,11 @@ ProgramReply answer(const CompileRequest& request) {
     const auto module = runClang(request, options, context, reply);
     if (module == nullptr) return;
     usePlainTypes(*module);
+    relaxMathCalls(*module, options.exactDivideAndSqrt);
+    for (llvm::Function& function : *module) {
+      if (options.maxRegisters == 0 || !isKernel(function)) continue;
+      function.addFnAttr(kMaxRegistersAttribute, std::to_string(options.maxRegisters));
+    }
     const BinaryType type = request.link ? BinaryType::Executable : BinaryType::CompiledObject;
     reply.binary = package(*module, {.type = type, .optimize = options.optimize}, request.dialect);
   });

@@ -22,10 +22,14 @@ using namespace llvm;
 namespace lockstep {
 namespace {
 
+/// Keeps LLVM from taking a program's `memcpy` or `sqrtf` for the C library's.
+constexpr const char* kHiddenSuffix = ".cl";
+
 std::string quoted(const Value& value) {
   StringRef name = value.getName();
   // Clang gives the body of a kernel this name, so that other kernels can call it.
   name.consume_front("__clang_ocl_kern_imp_");
+  name.consume_back(kHiddenSuffix);
   return "'" + demangle(name) + "'";
 }
 
@@ -106,7 +110,7 @@ class CallChains {
     if (const Function* callee = call.getCalledFunction()) return privateBytes(*callee);
     const std::string caller = quoted(*call.getFunction());
     const Value& target = *call.getCalledOperand();
-    if (isa<InlineAsm>(target)) throw BuildError(caller + " has inline assembly, which the device does not support");
+    if (isa<InlineAsm>(target)) return 0;
     if (!isa<Function>(target)) throw BuildError(caller + " calls through a pointer, which OpenCL C forbids");
     throw BuildError(caller + " calls " + quoted(target) + " with other types than it is defined with");
   }
@@ -147,7 +151,6 @@ std::vector<KernelInfo> describeKernels(Module& module, const DeviceDialect& dia
   return kernels;
 }
 
-/// The suffix keeps LLVM from taking a program's `memcpy` or `sqrtf` for the C library's.
 void hideAllButKernels(Module& module) {
   for (GlobalValue& value : module.global_values()) {
     const auto* function = dyn_cast<Function>(&value);
@@ -157,17 +160,28 @@ void hideAllButKernels(Module& module) {
       continue;
     }
     value.setLinkage(GlobalValue::InternalLinkage);
-    value.setName(value.getName().str() + ".cl");
+    value.setName(value.getName().str() + kHiddenSuffix);
   }
 }
 
 }  // namespace
+
+void refuseInlineAssembly(const Module& module) {
+  for (const Function& function : module) {
+    for (const Instruction& instruction : instructions(function)) {
+      const auto* call = dyn_cast<CallBase>(&instruction);
+      if (call == nullptr || !call->isInlineAsm()) continue;
+      throw BuildError(quoted(function) + " has inline assembly, which the device does not support");
+    }
+  }
+}
 
 ProgramInfo makeExecutable(Module& module, const DeviceDialect& dialect) {
   removeUnreached(module);
   callBuiltinsForMath(module);
   checkFloatTypes(module);
   checkAllDefined(module);
+  if (!dialect.inlinePtx) refuseInlineAssembly(module);
   ProgramInfo info{.kernels = describeKernels(module, dialect)};
   lowerPrintf(module, info);
   info.globalVariableBytes = moveProgramGlobals(module, dialect.maxGlobalVariableBytes);

@@ -14,4 +14,7 @@ namespace lockstep {
 /// Leaves: only kernels exported, nothing that they do not reach, no printf call and no mutable variable.
 ProgramInfo makeExecutable(llvm::Module& module, const DeviceDialect& dialect);
 
+/// Throws BuildError if the module has any.
+void refuseInlineAssembly(const llvm::Module& module);
+
 }  // namespace lockstep

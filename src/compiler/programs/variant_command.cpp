@@ -43,7 +43,8 @@ void declareOptions(CLI::App& command, Settings& settings) {
   addList("--local", settings.localSize, "X,Y,Z: a local size to assume");
   addList("--arg", settings.knownArguments, "NAME=INTEGER: an argument's bits to assume");
   addList("--gang", settings.gang, "LANES,COLUMNS,ROWS: the gang to force");
-  command.add_option("--cpu", settings.request.cpu.name, "LLVM's name of a processor; by default the host's");
+  command.add_option("--cpu", settings.request.cpu.name,
+                     "LLVM's name of a processor, or a GPU architecture such as sm_90; by default the host");
   command.add_option("--emit", settings.emit, "IR before or after lowering, assembly, or the shared object")
       ->check(CLI::IsMember({"input", "llvm", "asm", "so"}))
       ->capture_default_str();
@@ -107,14 +108,21 @@ void write(const Settings& settings, const std::string& bytes) {
     throw BuildError("cannot write " + settings.output);
 }
 
+bool isGpu(const Settings& settings) {
+  return settings.request.cpu.name.starts_with("sm_");
+}
+
+constexpr uint64_t kLargestGpuLocalBytes = 227U << 10;
+
 bool run(Settings& settings) {
   std::ostringstream source;
   source << std::ifstream(settings.file, std::ios::binary).rdbuf();
   Stopwatch stopwatch;
-  ProgramReply program = answer(CompileRequest{.source = source.str(),
-                                               .options = settings.options,
-                                               .workingDirectory = std::filesystem::current_path(),
-                                               .dialect = cpuDialect()});
+  ProgramReply program =
+      answer(CompileRequest{.source = source.str(),
+                            .options = settings.options,
+                            .workingDirectory = std::filesystem::current_path(),
+                            .dialect = isGpu(settings) ? gpuDialect(kLargestGpuLocalBytes) : cpuDialect()});
   if (settings.time) stopwatch.report("frontend");
   std::cerr << program.log;
   if (program.binary.empty()) return false;
@@ -122,7 +130,7 @@ bool run(Settings& settings) {
   completeSpec(settings);
 
   stopwatch = {};
-  const auto variant = answer(settings.request, [&](VariantPhase phase, const auto& module, const CpuMachine& cpu) {
+  const auto observe = [&](VariantPhase phase, const auto& module, const Machine& cpu) {
     constexpr std::array kPhases = {"target", "load", "built-ins", "lowering", "code generation", "linking"};
     if (settings.time) stopwatch.report(kPhases.at(static_cast<size_t>(phase)));
     if (phase == VariantPhase::Builtins && settings.emit == "input") write(settings, irListing(module));
@@ -130,12 +138,18 @@ bool run(Settings& settings) {
     if (phase == VariantPhase::Builtins || phase == VariantPhase::Lowering) verifyIr(module);
     if (phase == VariantPhase::Lowering && settings.emit == "asm") write(settings, assemblyListing(module, cpu));
     stopwatch = {};
-  });
-  std::cerr << variant.log;
-  if (variant.sharedObject.empty()) return false;
-  std::cerr << "plan: " << variant.traits.plan << "\n";
-  if (settings.emit == "so") write(settings, variant.sharedObject);
-  return true;
+  };
+  const auto report = [&](const auto& variant) {
+    const auto& [code, traits, log] = variant;
+    std::cerr << log;
+    if (code.empty()) return false;
+    std::cerr << "plan: " << traits.plan << "\n";
+    if (settings.emit == "so") write(settings, code);
+    return true;
+  };
+  if (!isGpu(settings)) return report(answer(settings.request, observe));
+  const auto& [binary, kernel, spec, target] = settings.request;
+  return report(answer(GpuVariantRequest{binary, kernel, spec, {target.name}}, observe));
 }
 
 }  // namespace
@@ -144,7 +158,7 @@ int runVariantCommand(int count, char** arguments) {
   CLI::App program("Lockstep's OpenCL C compiler. The runtime starts it as `lockstep-compiler serve`.");
   program.footer("To run one pass on text IR, see `lockstep-compiler pass --help`.");
   Settings settings;
-  declareOptions(*program.require_subcommand(1)->add_subcommand("variant", "Compile one kernel for the CPU"), settings);
+  declareOptions(*program.require_subcommand(1)->add_subcommand("variant", "Compile one kernel"), settings);
   CLI11_PARSE(program, count, arguments);
   try {
     return run(settings) ? EXIT_SUCCESS : EXIT_FAILURE;

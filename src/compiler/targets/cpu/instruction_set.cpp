@@ -10,6 +10,7 @@
 
 #include "compiler/analysis/item_function.hpp"
 #include "compiler/passes/widen/shuffles.hpp"
+#include "compiler/targets/target_constants.hpp"
 #include "protocol/cpu_variant.hpp"
 
 namespace lockstep {
@@ -105,24 +106,13 @@ InstructionSet::InstructionSet(const TargetMachine& machine) {
 }
 
 void InstructionSet::foldConstants(Function& function) const {
-  IRBuilder<> builder(function.getContext());
   const unsigned estimateBits = level_ == Level::Portable ? 22 : level_ == Level::Avx512 ? 14 : 11;
-  replaceCalls(function, "__ls_has_fma", [&](CallInst&) { return builder.getInt1(hasFma_); });
-  replaceCalls(function, "__ls_has_scale", [&](CallInst&) { return builder.getInt1(level_ == Level::Avx512); });
-  replaceCalls(function, "__ls_converts_half", [&](CallInst&) { return builder.getInt1(convertsHalf_); });
-  replaceCalls(function, "__ls_estimate_bits", [&](CallInst&) { return builder.getInt32(estimateBits); });
-  replaceCalls(function, "__ls_sub_group_width", [&](CallInst&) { return builder.getInt32(kCpuSubGroupSize); });
-  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-    auto* call = dyn_cast<IntrinsicInst>(&instruction);
-    if (call == nullptr || call->getIntrinsicID() != Intrinsic::fmuladd) continue;
-    builder.SetInsertPoint(call);
-    builder.setFastMathFlags(call->getFastMathFlags());
-    const SmallVector<Value*, 3> terms(call->args());
-    const bool fuses = hasFma_ && !call->getType()->getScalarType()->isHalfTy();
-    call->replaceAllUsesWith(fuses ? builder.CreateIntrinsic(call->getType(), Intrinsic::fma, terms)
-                                   : builder.CreateFAdd(builder.CreateFMul(terms[0], terms[1]), terms[2]));
-    call->eraseFromParent();
-  }
+  foldTargetConstants(function, {.hasFma = hasFma_,
+                                 .hasScale = level_ == Level::Avx512,
+                                 .convertsHalf = convertsHalf_,
+                                 .ordersCheaply = true,
+                                 .estimateBits = estimateBits,
+                                 .subGroupWidth = kCpuSubGroupSize});
 }
 
 void InstructionSet::lowerVectorPrimitives(Module& module) const {
