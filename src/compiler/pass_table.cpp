@@ -16,6 +16,7 @@
 #include "compiler/frontend/math_intrinsics.hpp"
 #include "compiler/frontend/plain_types.hpp"
 #include "compiler/frontend/program_globals.hpp"
+#include "compiler/passes/cut_into_pieces.hpp"
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/inline_calls.hpp"
 #include "compiler/passes/interleave_waits.hpp"
@@ -188,7 +189,9 @@ constexpr auto kTable = std::to_array<Entry>({
     {"unroll-short-loops", [](Job& job) { unrollShortLoops(job.normalized(), job.passes); }},
     {"split-vectors", [](Job& job) { splitVectors(job.function(), job.passes); }},
     {"unroll-row-walks", [](Job& job) { unrollRowWalks(job.item(), job.passes, job.gang().lanes); }},
+    {"unroll-streams", [](Job& job) { unrollStreams(job.item(), job.passes, job.gang().lanes); }},
     {"outline-retry-loops", [](Job& job) { outlineRetryLoops(job.function(), job.passes); }},
+    {"drop-private-volatility", [](Job& job) { dropPrivateVolatility(job.function()); }},
     {"lower-private-memory", [](Job& job) { lowerPrivateMemory(job.item(), job.memory); }},
     {"normalize-control-flow", [](Job& job) { job.normalized(); }},
     {"split-inductions", [](Job& job) { splitInductions(job.normalized()); }},
@@ -197,6 +200,7 @@ constexpr auto kTable = std::to_array<Entry>({
     {"widen", runWiden},
     {"lower-local-atomics", [](Job& job) { lowerLocalAtomics(job.function()); }},
     {"lower-vector-primitives", [](Job& job) { job.target.lowerVectorPrimitives(job.module); }},
+    {"cut-into-pieces", [](Job& job) { cutIntoPieces(job.function()); }},
     {"avoid-back-end-faults", [](Job& job) { job.target.avoidBackEndFaults(job.function()); }},
     {"shapes", [](Job& job) { job.findings = listShapes(job.shapes(job.normalized())); }},
     {"flow", [](Job& job) { job.findings = listFlow(job.shapes(job.normalized())); }},

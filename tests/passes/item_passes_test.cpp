@@ -117,6 +117,33 @@ TEST(UnrollRowWalks, UnrollsRowsButNotColumns) {
   EXPECT_TRUE(leavesAlone("unroll-row-walks", walk("%i", "%x")));
 }
 
+TEST(UnrollStreams, UnrollsLoopsThatReadGlobalMemory) {
+  const auto reading = [](const std::string& type, const std::string& buffer) {
+    return item(loop("%n", "%p = getelementptr float, " + type + " " + buffer + ", i32 %i\n%v = load float, " + type +
+                               " %p\nstore float %v, ptr addrspace(1) %b"));
+  };
+  EXPECT_THAT(runPass("unroll-streams", reading("ptr addrspace(1)", "%a")), has(4 + 1, "load float"));
+  EXPECT_TRUE(leavesAlone("unroll-streams", reading("ptr addrspace(3)", "%l")));
+}
+
+TEST(DropPrivateVolatility, KeepsThatOfSharedMemory) {
+  const std::string own = item("%own = alloca i32\nstore volatile i32 %x, ptr %own\n%v = load volatile i32, ptr %own");
+  EXPECT_THAT(runPass("drop-private-volatility", own), lacks("volatile"));
+  EXPECT_TRUE(leavesAlone("drop-private-volatility", item("store volatile i32 %x, ptr addrspace(3) %l")));
+}
+
+TEST(CutIntoPieces, CutsOnlyVeryLongFunctions) {
+  const auto stores = [](size_t count) {
+    std::string body;
+    for (size_t index = 0; index < count; ++index) body += "store volatile i32 %x, ptr addrspace(1) %a\n";
+    return item(body);
+  };
+  const std::string pieces = runPass("cut-into-pieces", stores(20000));
+  EXPECT_GE(occurrences(pieces, "define "), 8U);
+  EXPECT_THAT(pieces, has(20000, "store volatile"));
+  EXPECT_TRUE(leavesAlone("cut-into-pieces", stores(2000)));
+}
+
 TEST(OutlineRetryLoops, OutlinesRetriesButNotLocks) {
   const auto swapLoop = [](const std::string& expected) {
     return item(R"(br label %retry

@@ -10,7 +10,8 @@ using namespace llvm;
 
 namespace {
 
-void flatten(Function& function, function_ref<void(Function&)> prepare, SmallPtrSetImpl<Function*>& done) {
+void flatten(Function& function, function_ref<void(Function&)> prepare, function_ref<void(Function&)> shrink,
+             SmallPtrSetImpl<Function*>& done) {
   if (!done.insert(&function).second) return;
   prepare(function);
   SmallVector<CallInst*> calls;
@@ -21,17 +22,19 @@ void flatten(Function& function, function_ref<void(Function&)> prepare, SmallPtr
   }
   // Last first: inlining splits the block, and so moves only what lies between two calls.
   for (CallInst* call : reverse(calls)) {
-    flatten(*call->getCalledFunction(), prepare, done);
+    flatten(*call->getCalledFunction(), prepare, shrink, done);
     InlineFunctionInfo unused;
     InlineFunction(*call, unused);
   }
+  const bool isBuiltin = function.getName().starts_with("_Z");
+  if (shrink && function.hasNUsesOrMore(2) && !isBuiltin) shrink(function);
 }
 
 }  // namespace
 
-void inlineCalls(Function& root, function_ref<void(Function&)> prepare) {
+void inlineCalls(Function& root, function_ref<void(Function&)> prepare, function_ref<void(Function&)> shrink) {
   SmallPtrSet<Function*, 32> done;
-  flatten(root, prepare, done);
+  flatten(root, prepare, shrink, done);
 }
 
 }  // namespace lockstep

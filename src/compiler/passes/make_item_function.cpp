@@ -143,6 +143,41 @@ ItemFunction makeItemFunction(Function& kernel, const KernelInfo& info) {
   return result;
 }
 
+void removeCompilerFences(Function& item) {
+  for (BasicBlock& block : item) {
+    for (Instruction& instruction : make_early_inc_range(block)) {
+      const auto* fence = dyn_cast<FenceInst>(&instruction);
+      if (fence != nullptr && fence->getSyncScopeID() == SyncScope::SingleThread) instruction.eraseFromParent();
+    }
+  }
+}
+
+Value* bindPointers(const ItemFunction& item, const LaunchReader& launch, Value* arena,
+                    SmallVectorImpl<Value*>& arguments) {
+  IRBuilder<>& builder = launch.builder;
+  Value* dynamicLocals = builder.CreatePtrAdd(arena, builder.getInt64(item.staticLocalBytes));
+  Value* dynamicBytes = launch.read(builder.getInt32Ty(), offsetof(LaunchHeader, dynamicLocalBytes));
+  Value* scratch = builder.CreatePtrAdd(dynamicLocals, builder.CreateZExt(dynamicBytes, builder.getInt64Ty()));
+  Value* end = scratch;
+  for (const auto [index, source] : enumerate(item.pointers)) {
+    const Argument& parameter = *param(*item.function, Param::FirstPointer, index);
+    Value* pointer = scratch;
+    switch (source.kind) {
+      case Kind::Buffer: pointer = launch.read(builder.getPtrTy(kGlobalSpace), source.offset); break;
+      case Kind::LocalVariable: pointer = builder.CreatePtrAdd(arena, builder.getInt64(source.offset)); break;
+      case Kind::LocalArgument:
+        pointer = builder.CreatePtrAdd(dynamicLocals, launch.read(builder.getInt64Ty(), source.offset));
+        break;
+      case Kind::GroupScratch:
+        end = builder.CreatePtrAdd(scratch,
+                                   builder.CreateMul(launch.paddedGroupSize(), builder.getInt64(kScratchBytesPerItem)));
+    }
+
+    arguments.push_back(builder.CreateAddrSpaceCast(pointer, parameter.getType()));
+  }
+  return end;
+}
+
 void applyBufferFacts(const ItemFunction& item, const KernelInfo& info, const KnownLaunch& known) {
   Function& function = *item.function;
   const bool closed = !makesPointers(function);

@@ -21,6 +21,17 @@ struct ItemFunction {
 /// piece of local memory becomes a parameter that aliases nothing. The id primitives are left as calls.
 ItemFunction makeItemFunction(llvm::Function& kernel, const KernelInfo& info);
 
+/// Removes the fences that makeItemFunction puts around barriers to hold LLVM's scalar passes back.
+void removeCompilerFences(llvm::Function& item);
+
+/// What the work-group functions' scratch memory takes, for each item.
+inline constexpr uint64_t kScratchBytesPerItem = 9;
+
+/// Appends the item function's trailing pointers to `arguments`, and returns where local memory ends. That memory
+/// starts at `arena`: the static, the dynamic, and the scratch memory if any.
+llvm::Value* bindPointers(const ItemFunction& item, const LaunchReader& launch, llvm::Value* arena,
+                          llvm::SmallVectorImpl<llvm::Value*>& arguments);
+
 /// Marks the item function with what the launch's facts say about its buffers. They say nothing about a pointer that
 /// comes out of memory, so a kernel that loads one gets only their alignment.
 void applyBufferFacts(const ItemFunction& item, const KernelInfo& info, const KnownLaunch& known);

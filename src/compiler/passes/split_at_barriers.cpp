@@ -6,6 +6,7 @@
 
 #include "compiler/analysis/barrier_liveness.hpp"
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/passes/make_item_function.hpp"
 #include "compiler/passes/recomputer.hpp"
 
 namespace lockstep {
@@ -23,15 +24,6 @@ SmallPtrSet<BasicBlock*, 8> cutAtBarriers(Function& item) {
     barrier->eraseFromParent();
   }
   return resumes;
-}
-
-void removeCompilerFences(Function& item) {
-  for (BasicBlock& block : item) {
-    for (Instruction& instruction : make_early_inc_range(block)) {
-      const auto* fence = dyn_cast<FenceInst>(&instruction);
-      if (fence != nullptr && fence->getSyncScopeID() == SyncScope::SingleThread) instruction.eraseFromParent();
-    }
-  }
 }
 
 /// Moves a load from the entry block to just before its uses, but into no loop.

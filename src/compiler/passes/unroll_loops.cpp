@@ -108,6 +108,18 @@ bool walksAlongRows(const Loop& loop, const ShapeAnalysis& shapes) {
   });
 }
 
+/// Takes each loop's header, and the most steps to unroll it by.
+bool unrollEach(Function& item, LlvmPasses& passes, ArrayRef<std::pair<BasicBlock*, unsigned>> walks) {
+  Unroller unroller(item, passes);
+  bool changed = false;
+  for (const auto [header, steps] : walks) {
+    Loop& loop = *unroller.loops().getLoopFor(header);
+    const unsigned count = std::min(steps, std::bit_floor(kUnrolledRowWalk / sizeOf(loop)));
+    if (count >= 4) changed |= unroller.unroll(loop, count, true);
+  }
+  return changed;
+}
+
 }  // namespace
 
 bool unrollShortLoops(Function& item, LlvmPasses& passes) {
@@ -138,14 +150,20 @@ bool unrollRowWalks(Function& item, LlvmPasses& passes, unsigned lanes) {
       walks.emplace_back(loop->getHeader(), inStep ? lanes : std::min(lanes, kStepsOfRaggedRows));
     }
   }
-  Unroller unroller(item, passes);
-  bool changed = false;
-  for (const auto [header, steps] : walks) {
-    Loop& loop = *unroller.loops().getLoopFor(header);
-    const unsigned count = std::min(steps, std::bit_floor(kUnrolledRowWalk / sizeOf(loop)));
-    if (count >= 4) changed |= unroller.unroll(loop, count, true);
+  return unrollEach(item, passes, walks);
+}
+
+bool unrollStreams(Function& item, LlvmPasses& passes, unsigned steps) {
+  passes.run(item, "loop-simplify,lcssa");
+  const auto readsGlobalMemory = [](Instruction& instruction) {
+    return isa<LoadInst>(instruction) && getLoadStoreAddressSpace(&instruction) == kGlobalSpace;
+  };
+  SmallVector<std::pair<BasicBlock*, unsigned>> streams;
+  for (const Loop* loop : passes.freshAnalyses().getResult<LoopAnalysis>(item).getLoopsInPreorder()) {
+    if (loop->getNumBlocks() > 1 || contains(*loop, hasEffectOnOthers) || !contains(*loop, readsGlobalMemory)) continue;
+    streams.emplace_back(loop->getHeader(), steps);
   }
-  return changed;
+  return unrollEach(item, passes, streams);
 }
 
 }  // namespace lockstep

@@ -6,7 +6,7 @@
 namespace lockstep {
 
 /// Makes the function that runs a whole gang of an item function's work-items in lockstep.
-/// Needs:  no barrier and no alloca; for more than one lane, no vector types.
+/// Needs:  no alloca; for more than one lane, no vector types. The gang passes a barrier once, for all its items.
 /// Leaves: the item function as it was. The new one takes the ids of the gang's first item, which must be multiples of
 ///         the gang's size, and then the x and y at which the range ends. It returns false, having done nothing, if an
 ///         assumption of `shapes` does not hold.

@@ -136,6 +136,23 @@ Mask GangValues::reduce(const Mask& mask, GangBits bits) {
   return result;
 }
 
+Value* GangValues::onlyIf(Value* condition, function_ref<Value*()> body) {
+  if (condition == builder_.getTrue()) return body();
+  BasicBlock* before = builder_.GetInsertBlock();
+  BasicBlock* inside = BasicBlock::Create(builder_.getContext(), "", before->getParent());
+  BasicBlock* after = BasicBlock::Create(builder_.getContext(), "", before->getParent());
+  builder_.CreateCondBr(condition, inside, after);
+  builder_.SetInsertPoint(inside);
+  Value* result = body();
+  builder_.CreateBr(after);
+  builder_.SetInsertPoint(after);
+  if (result->getType()->isVoidTy()) return result;
+  PHINode* merged = builder_.CreatePHI(result->getType(), 2);
+  merged->addIncoming(result, inside);
+  merged->addIncoming(PoisonValue::get(result->getType()), before);
+  return merged;
+}
+
 Value* GangValues::temporary(Type* type, unsigned count) {
   BasicBlock& entry = builder_.GetInsertBlock()->getParent()->getEntryBlock();
   auto* memory = IRBuilder<>(&entry, entry.begin()).CreateAlloca(ArrayType::get(type, count));

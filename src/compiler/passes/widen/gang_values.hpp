@@ -65,6 +65,9 @@ class GangValues {
   /// The lanes of a vector of i1 as the bits of an integer.
   llvm::Value* asBits(llvm::Value* lanes);
 
+  /// Emits `body` under a branch. Returns its result, if any, which is poison where it did not run.
+  llvm::Value* onlyIf(llvm::Value* condition, llvm::function_ref<llvm::Value*()> body);
+
   /// Stack memory, aligned for any type.
   llvm::Value* temporary(llvm::Type* type, unsigned count);
   /// A pointer of the given type to memory that inactive items may read and write.

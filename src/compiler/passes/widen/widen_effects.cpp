@@ -67,6 +67,17 @@ class LaneArray {
   Value* memory_;
 };
 
+void repeatForEachPart(Instruction& instruction, const Mask& mask, GangValues& values) {
+  Copies results{.bits = values.gang().allBits()};
+  for (const unsigned item : itemsOver(results.bits)) {
+    Instruction* copy = instruction.clone();
+    for (Use& use : copy->operands()) use.set(values.scalar(use, item));
+    results.values.push_back(
+        values.onlyIf(values.active(mask, item, false), [&] { return values.builder().Insert(copy); }));
+  }
+  values.define(instruction, std::move(results));
+}
+
 /// The value that leaves the other operand as it is, for the updates whose order does not matter.
 Constant* identityOf(const AtomicRMWInst& update) {
   if (!update.getType()->isIntegerTy()) return nullptr;
@@ -114,6 +125,7 @@ Value* combineLanes(AtomicRMWInst& update, const Mask& mask, GangValues& values,
 }  // namespace
 
 void serialize(Instruction& instruction, const Mask& mask, GangValues& values) {
+  if (values.gang().lanes == 1) return repeatForEachPart(instruction, mask, values);
   IRBuilder<>& builder = values.builder();
   const Gang& gang = values.gang();
   const bool hasResult = !instruction.use_empty();
@@ -140,10 +152,10 @@ void serialize(Instruction& instruction, const Mask& mask, GangValues& values) {
     }
     if (hasResult) results.emplace_back(values, instruction.getType());
 
-    Value* active = gang.lanes == 1 ? values.active(mask, part, false) : values.asBits(values.active(mask, part, true));
+    Value* active = values.asBits(values.active(mask, part, true));
     // Plain updates of local memory are short enough to be worth unrolling.
     const bool unrolls = pointer != nullptr && pointer->getType()->getPointerAddressSpace() == kLocalSpace;
-    forEachSetBit(builder, active, mask.isFull() && (unrolls || gang.lanes == 1), [&](Value* lane) {
+    forEachSetBit(builder, active, mask.isFull() && unrolls, [&](Value* lane) {
       Instruction* copy = instruction.clone();
       for (auto [array, use] : zip(operands, copy->operands())) {
         Value* operand = array ? array->get(lane) : values.scalar(use.get(), part);

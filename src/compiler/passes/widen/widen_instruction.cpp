@@ -151,7 +151,7 @@ void widenInstruction(Instruction& instruction, const Mask& mask, GangValues& va
   if (assumed != values.shapes().assumptions().end() && assumed->second.kind == Assumption::Kind::Picks) {
     Value* picked = instruction.getOperand(assumed->second.operand);
     values.define(instruction, [&](unsigned item, bool asVector) { return values.get(picked, item, asVector); });
-  } else if (isa<FenceInst>(instruction)) {
+  } else if (isa<FenceInst>(instruction) || isCallTo(instruction, kBarrierPrimitive)) {
     values.builder().Insert(instruction.clone());
   } else if (auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
     widenAtomicUpdate(*update, mask, values);

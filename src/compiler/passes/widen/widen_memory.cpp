@@ -124,7 +124,7 @@ void MemoryWidener::prefetchLaterIteration(Instruction& load) {
   }
 }
 
-/// One scalar access for each address. Inactive items use the sink, which needs no branch.
+/// One scalar access for each address. Where a branch is dear, inactive items use the sink.
 void MemoryWidener::widenItemwise(Instruction& access, const Mask& mask) {
   IRBuilder<>& builder = values_.builder();
   Value* pointer = getLoadStorePointerOperand(&access);
@@ -141,19 +141,21 @@ void MemoryWidener::widenItemwise(Instruction& access, const Mask& mask) {
   Copies loaded{.bits = bits};
   for (const unsigned item : itemsOver(bits)) {
     Value* address = values_.scalar(pointer, item);
-    if (!wanted.isFull()) {
-      address = builder.CreateSelect(values_.active(wanted, item, false), address, values_.sink(address->getType()));
+    Value* active = values_.active(wanted, item, false);
+    if (!wanted.isFull() && !machine_.predicatesBranches) {
+      address =
+          builder.CreateSelect(std::exchange(active, builder.getTrue()), address, values_.sink(address->getType()));
     }
-    if (stored == nullptr) {
-      loaded.values.push_back(builder.CreateAlignedLoad(access.getType(), address, alignment));
-    } else if (picksLane) {
+    Value* value = stored == nullptr || picksLane ? nullptr : values_.scalar(stored, item);
+    if (picksLane) {
       Value* lanes = values_.asBits(values_.active(values_.reduce(mask, bits | laneBits), item, true));
       Value* lane = builder.CreateBinaryIntrinsic(Intrinsic::cttz, lanes, builder.getFalse());
-      Value* value = builder.CreateExtractElement(values_.vector(stored, item), builder.CreateAnd(lane, laneBits));
-      builder.CreateAlignedStore(value, address, alignment);
-    } else {
-      builder.CreateAlignedStore(values_.scalar(stored, item), address, alignment);
+      value = builder.CreateExtractElement(values_.vector(stored, item), builder.CreateAnd(lane, laneBits));
     }
+    loaded.values.push_back(values_.onlyIf(active, [&]() -> Value* {
+      if (stored == nullptr) return builder.CreateAlignedLoad(access.getType(), address, alignment);
+      return builder.CreateAlignedStore(value, address, alignment);
+    }));
   }
   if (stored == nullptr) values_.define(access, std::move(loaded));
 }

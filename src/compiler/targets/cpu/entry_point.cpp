@@ -96,27 +96,8 @@ class EntryBuilder {
     Value* arena = argument(Param::Arena) = entry_.getArg(1);
     argument(Param::LaunchBlock) = launch_.block;
     argument(Param::Slot) = builder_.getInt32(0);
-    Value* dynamicLocals = builder_.CreatePtrAdd(arena, builder_.getInt64(plan_.item.staticLocalBytes));
-    Value* dynamicBytes = launch_.read(builder_.getInt32Ty(), offsetof(LaunchHeader, dynamicLocalBytes));
-    Value* scratch = builder_.CreatePtrAdd(dynamicLocals, builder_.CreateZExt(dynamicBytes, builder_.getInt64Ty()));
-    argument(Param::ItemMemory) = scratch;
-    for (const auto [index, source] : enumerate(plan_.item.pointers)) {
-      Type* type = param(*plan_.item.function, Param::FirstPointer, index)->getType();
-      Value* pointer = scratch;
-      switch (source.kind) {
-        case PointerSource::Kind::Buffer: pointer = launch_.read(type, source.offset); break;
-        case PointerSource::Kind::LocalVariable:
-          pointer = builder_.CreatePtrAdd(arena, builder_.getInt64(source.offset));
-          break;
-        case PointerSource::Kind::LocalArgument:
-          pointer = builder_.CreatePtrAdd(dynamicLocals, launch_.read(builder_.getInt64Ty(), source.offset));
-          break;
-        case PointerSource::Kind::GroupScratch:
-          argument(Param::ItemMemory) = builder_.CreatePtrAdd(
-              scratch, builder_.CreateMul(launch_.paddedGroupSize(), builder_.getInt64(kScratchBytesPerItem)));
-      }
-      arguments_.push_back(builder_.CreateAddrSpaceCast(pointer, type));
-    }
+    Value* localEnd = bindPointers(plan_.item, launch_, arena, arguments_);
+    argument(Param::ItemMemory) = localEnd;
   }
 
   void runFreely(const std::array<Range, 3>& box) {

@@ -27,11 +27,8 @@ struct EntryPlan {
   Tiling tiling;
 };
 
-/// What the work-group functions' scratch memory takes of the arena, for each item.
-inline constexpr uint64_t kScratchBytesPerItem = 9;
-
 /// Makes the CpuEntry: the loops over a box's groups, the regions of each, and the gangs of each region.
-/// The arena holds the static local memory, the dynamic, the scratch memory if any, and the item memory.
+/// The arena holds the local memory, and then the item memory.
 llvm::Function* makeEntryPoint(llvm::Module& module, const KernelInfo& kernel, const EntryPlan& plan);
 
 }  // namespace lockstep

@@ -1,0 +1,170 @@
+#include "compiler/targets/item_pipeline.hpp"
+
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include "compiler/analysis/item_function.hpp"
+#include "compiler/passes/guard_divisions.hpp"
+#include "compiler/passes/inline_calls.hpp"
+#include "compiler/passes/lower_private_memory.hpp"
+#include "compiler/passes/unroll_loops.hpp"
+
+namespace lockstep {
+
+using namespace llvm;
+
+namespace {
+
+// LLVM's passes. None may vectorize, thread jumps or unswitch before widening: that turns data into divergent control.
+constexpr StringLiteral kPromote = "lower-expect,sroa<modify-cfg>,simplifycfg";
+/// Without InstCombine, which must not see ids before they are narrowed.
+constexpr StringLiteral kShrink = "sroa<modify-cfg>,early-cse<memssa>,instsimplify,simplifycfg,adce";
+constexpr StringLiteral kTidy = "sroa<modify-cfg>,early-cse,simplifycfg,adce";
+constexpr StringLiteral kCombine = "instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr StringLiteral kPrepareLoops = "loop-mssa(loop-rotate,licm<allowspeculation>),simplifycfg,loop-simplify,lcssa";
+constexpr StringLiteral kAfterUnrolling =
+    "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr StringLiteral kOptimizeItem =
+    "correlated-propagation,gvn<no-pre;no-load-pre>,instcombine<no-verify-fixpoint>,simplifycfg,"
+    "loop-mssa(licm<allowspeculation>),dse,adce,simplifycfg";
+/// Built-ins work component by component.
+constexpr StringLiteral kRejoinVectors = "slp-vectorizer,vector-combine,instcombine<no-verify-fixpoint>";
+constexpr StringLiteral kTidyGangs = "sroa<modify-cfg>,early-cse,instsimplify,simplifycfg,adce";
+constexpr StringLiteral kOptimizeGangs =
+    "instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,loop-mssa(licm<allowspeculation>),early-cse<memssa>,"
+    "loop(indvars),instcombine<no-verify-fixpoint>,simplifycfg,adce";
+
+void retarget(Module& module, const TargetMachine& machine) {
+  StripDebugInfo(module);
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
+  for (Function& function : module) {
+    function.setCallingConv(CallingConv::C);
+    if (!function.isDeclaration()) function.setLinkage(GlobalValue::InternalLinkage);
+    // Clang takes every function that it cannot see for one that synchronizes.
+    if (function.isDeclaration() && function.doesNotAccessMemory()) function.setNotConvergent();
+    for (Instruction& instruction : instructions(function)) {
+      auto* call = dyn_cast<CallInst>(&instruction);
+      if (call == nullptr) continue;
+      call->setCallingConv(CallingConv::C);
+      call->removeFnAttr(Attribute::NoInline);
+      if (!call->isInlineAsm()) call->removeFnAttr(Attribute::Convergent);
+    }
+    function.removeFnAttr(Attribute::NoInline);
+  }
+}
+
+}  // namespace
+
+ItemPipeline::ItemPipeline(Module& module, const KernelInfo& kernel, const CpuVariantSpec& spec, TargetMachine& machine,
+                           bool optimize)
+    : module_(module),
+      kernel_(kernel),
+      known_(spec.knownWords, spec.facts),
+      passes_(&machine),
+      optimize_(optimize),
+      tuned_(optimize && spec.tier == Tier::Tuned) {
+  retarget(module, machine);
+}
+
+void ItemPipeline::specialize(Function& function) const {
+  foldKnownWords(function, param(function, Param::LaunchBlock), known_);
+}
+
+void ItemPipeline::tidy(Function& function) {
+  passes_.run(function, kTidy);
+}
+
+void ItemPipeline::prepareLoops(Function& function) {
+  passes_.run(function, kPrepareLoops);
+}
+
+void ItemPipeline::makeItem(function_ref<void(Function&)> foldConstants, function_ref<void(Function&)> prepareKernel) {
+  Function& kernel = *module_.getFunction(kernel_.name);
+  inlineCalls(
+      kernel,
+      [&](Function& function) {
+        foldConstants(function);
+        guardDivisions(function);
+        dropPrivateVolatility(function);
+        passes_.run(function, kPromote);
+        census_.count(function);
+      },
+      [&](Function& function) { passes_.run(function, kShrink); });
+  if (prepareKernel) prepareKernel(kernel);
+  item_ = makeItemFunction(kernel, kernel_);
+  Function& item = *item_.function;
+  dropPrivateVolatility(item);
+  passes_.run(item, "sroa<modify-cfg>");
+  specialize(item);
+  passes_.run(item, "sccp,simplifycfg,resolve-generic-pointers,adce");
+  applyBufferFacts(item_, kernel_, known_);
+  tiling_ = chooseTiling(item_, known_);
+  lowerWorkItemIds(item, tiling_, known_);
+  specialize(item);
+  passes_.run(item, kCombine);
+  expandMemoryIntrinsics(item);
+  passes_.run(item, kTidy);
+}
+
+void ItemPipeline::optimizeItem(unsigned rowSteps) {
+  Function& item = *item_.function;
+  const bool keepsVectors = rowSteps == 1;
+  // LLVM's loop passes take time for the whole function at each loop.
+  constexpr size_t kMostBlocks = 3000;
+  const bool affordsLoopPasses = optimize_ && item.size() <= kMostBlocks;
+  if (optimize_ && keepsVectors) passes_.run(item, kRejoinVectors);
+  if (tuned_ && affordsLoopPasses) {
+    constexpr unsigned kMostRounds = 3;
+    passes_.run(item, kPrepareLoops);
+    for (unsigned round = 0; round < kMostRounds && unrollShortLoops(item, passes_); ++round) {
+      passes_.run(item, kAfterUnrolling);
+      specialize(item);
+      passes_.run(item, kPrepareLoops);
+    }
+  }
+  if (!keepsVectors) splitVectors(item, passes_);
+  if (tuned_ && affordsLoopPasses) {
+    passes_.run(item, kOptimizeItem);
+    if (!keepsVectors && unrollRowWalks(item, passes_, rowSteps)) passes_.run(item, kAfterUnrolling);
+  } else if (affordsLoopPasses) {
+    passes_.run(item, kPrepareLoops);
+  }
+}
+
+void ItemPipeline::assemble(Function& entry) {
+  inlineCalls(entry, [&](Function& function) {
+    // What the scalar passes needed to know would now only become metadata.
+    for (Argument& parameter : function.args()) {
+      if (&function != &entry && !tuned_) parameter.removeAttr(Attribute::NoAlias);
+      parameter.removeAttr(Attribute::Range);
+    }
+  });
+  passes_.removeUnused(module_);
+  foldKnownWords(entry, entry.getArg(0), known_);
+}
+
+void ItemPipeline::optimizeAssembled(Function& function) {
+  passes_.run(function, kTidyGangs);
+  if (tuned_) passes_.run(function, kOptimizeGangs);
+}
+
+CpuVariantTraits ItemPipeline::commonTraits(ArrayRef<Function*> code) const {
+  CpuVariantTraits traits{.tilesFreely = tiling_ == Tiling::Free, .arenaFixedBytes = item_.staticLocalBytes};
+  if (is_contained(map_range(item_.pointers, std::mem_fn(&PointerSource::kind)), PointerSource::Kind::GroupScratch)) {
+    traits.arenaBytesPerItem = kScratchBytesPerItem;
+  }
+  const auto wantExtent = [&](size_t offset) {
+    for (unsigned dim = 0; dim < 3; ++dim) traits.usefulWords.push_back(offset + (dim * sizeof(uint64_t)));
+  };
+  wantExtent(offsetof(LaunchHeader, globalSize));
+  if (!traits.tilesFreely) wantExtent(offsetof(LaunchHeader, localSize));
+  for (Function* function : code) {
+    collectIntegerWords(*function, param(*function, Param::LaunchBlock), kernel_, traits.usefulWords);
+  }
+  return traits;
+}
+
+}  // namespace lockstep

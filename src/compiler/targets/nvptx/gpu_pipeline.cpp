@@ -1,0 +1,113 @@
+// The order of the GPU's passes, around those of ItemPipeline.
+#include "compiler/targets/nvptx/gpu_pipeline.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include "compiler/analysis/item_function.hpp"
+#include "compiler/passes/isolate_indices.hpp"
+
+#include "compiler/passes/unroll_loops.hpp"
+#include "compiler/passes/widen.hpp"
+#include "compiler/targets/item_pipeline.hpp"
+#include "compiler/targets/nvptx/gpu_entry.hpp"
+#include "compiler/targets/nvptx/gpu_primitives.hpp"
+#include "compiler/targets/nvptx/map_address_spaces.hpp"
+#include "compiler/targets/nvptx/thread_plans.hpp"
+
+namespace lockstep {
+
+using namespace llvm;
+
+namespace {
+
+constexpr unsigned kStepsAlongRows = 16;
+constexpr unsigned kStepsOfSparseStreams = 32;
+constexpr unsigned kStepsOfStreams = 4;
+
+/// Loads from a buffer that nothing writes during the launch may use the read-only cache, and pass any store.
+void markReadOnlyLoads(Function& function) {
+  SmallPtrSet<const Value*, 8> written;
+  SmallVector<LoadInst*> loads;
+  for (Instruction& instruction : instructions(function)) {
+    auto* load = dyn_cast<LoadInst>(&instruction);
+    if (load != nullptr && load->isSimple()) {
+      loads.push_back(load);
+    } else if (instruction.mayWriteToMemory() || isa<PtrToIntInst>(instruction)) {
+      for (const Value* operand : instruction.operand_values()) {
+        SmallVector<const Value*, 2> objects;
+        if (operand->getType()->isPointerTy()) getUnderlyingObjects(operand, objects, nullptr, 0);
+        written.insert_range(objects);
+      }
+    }
+  }
+  for (LoadInst* load : loads) {
+    SmallVector<const Value*, 2> objects;
+    getUnderlyingObjects(load->getPointerOperand(), objects, nullptr, 0);
+    const auto isReadOnlyBuffer = [&](const Value* object) {
+      const auto* buffer = dyn_cast<Argument>(object);
+      return buffer != nullptr && buffer->getArgNo() >= static_cast<unsigned>(Param::FirstPointer) &&
+             buffer->hasNoAliasAttr() && buffer->getType()->getPointerAddressSpace() != kLocalSpace &&
+             !written.contains(buffer);
+    };
+    if (all_of(objects, isReadOnlyBuffer))
+      load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load->getContext(), {}));
+  }
+}
+
+/// Threads that share a barrier have to run the same code, so only a freely tiled kernel may make assumptions.
+void widenForThread(GpuEntryPlan& plan, LlvmPasses& passes) {
+  Function& item = *plan.item.function;
+  normalizeControlFlow(item, passes);
+  isolateIndices(item);
+  const bool isFree = plan.tiling == Tiling::Free;
+  const ShapeAnalysis shapes(item, plan.gang, {.optimism = isFree ? Optimism::Checkable : Optimism::None});
+  const Extent size = plan.known.globalSize();
+  const bool sticksOut = isFree && (size[0] % plan.gang.columns != 0 || size[1] % plan.gang.rows != 0);
+  plan.gangMayDecline = sticksOut || !shapes.assumptions().empty();
+  plan.gangFunction = widen(shapes, {.predicatesBranches = true});
+}
+
+}  // namespace
+
+CpuVariantTraits lowerForGpu(Module& module, const KernelInfo& kernel, const CpuVariantSpec& spec,
+                             TargetMachine& machine, bool optimize) {
+  ItemPipeline common(module, kernel, spec, machine, optimize);
+  LlvmPasses& passes = common.passes();
+  const KnownLaunch& known = common.known();
+  common.makeItem(foldGpuConstants, nullptr);
+  common.optimizeItem(kStepsAlongRows);
+  Function& item = *common.item().function;
+
+  const std::vector<Gang> gangs =
+      common.isTuned() ? gangsPerThread(item, common.tiling(), known) : std::vector<Gang>(1);
+  const Gang gang = gangs[spec.candidate % gangs.size()];
+  if (common.isTuned()) unrollStreams(item, passes, isSparse(gang, known) ? kStepsOfSparseStreams : kStepsOfStreams);
+  CpuVariantTraits traits = common.commonTraits({&item});
+  traits.candidateCount = gangs.size();
+  traits.itemsPerThread = {gang.columns, gang.rows, 1};
+  if (traits.tilesFreely) traits.grain = freeBlock(gang, known);
+  traits.plan = formatv("{0}x{1} items in a thread", gang.columns, gang.rows);
+
+  GpuEntryPlan plan{common.item(), known, common.tiling(), gang, nullptr, false, traits.grain};
+  if (gang.size() > 1) {
+    widenForThread(plan, passes);
+    markReadOnlyLoads(*plan.gangFunction);
+  }
+  markReadOnlyLoads(item);
+  common.assemble(*makeGpuEntry(module, kernel, plan));
+  lowerGpuPrimitives(module);
+  mapAddressSpaces(module);
+
+  Function& entry = *module.getFunction(gpuEntryName(kernel.name));
+  passes.run(entry, "infer-address-spaces,nvvm-intr-range");
+  common.optimizeAssembled(entry);
+  passes.run(entry, "infer-alignment");
+  removeCompilerFences(entry);
+  passes.removeUnused(module);
+  return traits;
+}
+
+}  // namespace lockstep
