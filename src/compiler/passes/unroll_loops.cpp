@@ -6,6 +6,7 @@
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/UnrollLoop.h>
 
 #include "compiler/analysis/item_function.hpp"
@@ -79,17 +80,18 @@ bool indexesPrivateArray(const Loop& loop) {
   });
 }
 
-bool gainsFromUnrolling(const Loop& loop, uint64_t unrolledSize) {
+bool gainsFromUnrolling(const Loop& loop, uint64_t unrolledSize, BarrierCost barriers) {
   const bool isSmall = loop.isInnermost() && unrolledSize <= kSmallLoop;
   if (!contains(loop, [](Instruction& instruction) { return isCallTo(instruction, kBarrierPrimitive); })) {
     return isSmall || indexesPrivateArray(loop);
   }
-  // Each copy of a barrier makes another region. That pays in a tree: its strides and guards become constants.
+  // Copies of a barrier pay in a tree: its strides and guards become constants.
   const auto isGeometric = [&](const PHINode& phi) {
     const auto* next = dyn_cast<BinaryOperator>(phi.getIncomingValueForBlock(loop.getLoopLatch()));
     return next != nullptr && (next->isShift() || next->isIntDivRem()) && next->getOperand(0) == &phi;
   };
-  return isSmall && unrolledSize <= kSmallTree && loop.isOutermost() && any_of(loop.getHeader()->phis(), isGeometric);
+  const bool affordable = barriers == BarrierCost::Instruction || (loop.isInnermost() && loop.isOutermost());
+  return affordable && unrolledSize <= kSmallTree && any_of(loop.getHeader()->phis(), isGeometric);
 }
 
 bool hasEffectOnOthers(Instruction& instruction) {
@@ -122,7 +124,7 @@ bool unrollEach(Function& item, LlvmPasses& passes, ArrayRef<std::pair<BasicBloc
 
 }  // namespace
 
-bool unrollShortLoops(Function& item, LlvmPasses& passes) {
+bool unrollShortLoops(Function& item, LlvmPasses& passes, BarrierCost barriers) {
   Unroller unroller(item, passes);
   unsigned size = item.getInstructionCount();
   bool changed = false;
@@ -131,7 +133,7 @@ bool unrollShortLoops(Function& item, LlvmPasses& passes) {
     const uint64_t trips = unroller.evolution().getSmallConstantTripCount(loop);
     const uint64_t unrolled = trips * sizeOf(*loop);
     if (trips == 0 || unrolled > kLoopOverArray || (trips > 1 && size + unrolled > kFunctionBudget)) continue;
-    if (trips > 1 && !gainsFromUnrolling(*loop, unrolled)) continue;
+    if (trips > 1 && !gainsFromUnrolling(*loop, unrolled, barriers)) continue;
     size += unrolled;
     changed |= unroller.unroll(*loop, trips, false);
   }
@@ -153,15 +155,17 @@ bool unrollRowWalks(Function& item, LlvmPasses& passes, unsigned lanes) {
   return unrollEach(item, passes, walks);
 }
 
-bool unrollStreams(Function& item, LlvmPasses& passes, unsigned steps) {
+bool unrollStreams(Function& item, LlvmPasses& passes, unsigned loads) {
   passes.run(item, "loop-simplify,lcssa");
   const auto readsGlobalMemory = [](Instruction& instruction) {
     return isa<LoadInst>(instruction) && getLoadStoreAddressSpace(&instruction) == kGlobalSpace;
   };
   SmallVector<std::pair<BasicBlock*, unsigned>> streams;
   for (const Loop* loop : passes.freshAnalyses().getResult<LoopAnalysis>(item).getLoopsInPreorder()) {
-    if (loop->getNumBlocks() > 1 || contains(*loop, hasEffectOnOthers) || !contains(*loop, readsGlobalMemory)) continue;
-    streams.emplace_back(loop->getHeader(), steps);
+    const bool isRemainder = hasUnrollTransformation(loop) == TM_SuppressedByUser;
+    if (loop->getNumBlocks() > 1 || isRemainder || contains(*loop, hasEffectOnOthers)) continue;
+    const unsigned perStep = count_if(*loop->getHeader(), readsGlobalMemory);
+    if (perStep != 0) streams.emplace_back(loop->getHeader(), std::bit_floor(loads / perStep));
   }
   return unrollEach(item, passes, streams);
 }

@@ -9,7 +9,6 @@
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/inline_calls.hpp"
 #include "compiler/passes/lower_private_memory.hpp"
-#include "compiler/passes/unroll_loops.hpp"
 
 namespace lockstep {
 
@@ -109,7 +108,7 @@ void ItemPipeline::makeItem(function_ref<void(Function&)> foldConstants, functio
   passes_.run(item, kTidy);
 }
 
-void ItemPipeline::optimizeItem(unsigned rowSteps) {
+void ItemPipeline::optimizeItem(unsigned rowSteps, BarrierCost barriers) {
   Function& item = *item_.function;
   const bool keepsVectors = rowSteps == 1;
   // LLVM's loop passes take time for the whole function at each loop.
@@ -119,7 +118,7 @@ void ItemPipeline::optimizeItem(unsigned rowSteps) {
   if (tuned_ && affordsLoopPasses) {
     constexpr unsigned kMostRounds = 3;
     passes_.run(item, kPrepareLoops);
-    for (unsigned round = 0; round < kMostRounds && unrollShortLoops(item, passes_); ++round) {
+    for (unsigned round = 0; round < kMostRounds && unrollShortLoops(item, passes_, barriers); ++round) {
       passes_.run(item, kAfterUnrolling);
       specialize(item);
       passes_.run(item, kPrepareLoops);

@@ -3,6 +3,7 @@
 #include "compiler/passes/llvm_passes.hpp"
 #include "compiler/passes/lower_work_item_ids.hpp"
 #include "compiler/passes/split_vectors.hpp"
+#include "compiler/passes/unroll_loops.hpp"
 
 namespace lockstep {
 
@@ -17,7 +18,7 @@ class ItemPipeline {
   void makeItem(llvm::function_ref<void(llvm::Function&)> foldConstants,
                 llvm::function_ref<void(llvm::Function&)> prepareKernel);
   /// With `rowSteps` above 1, vectors are split and walks along rows are unrolled by that many steps.
-  void optimizeItem(unsigned rowSteps);
+  void optimizeItem(unsigned rowSteps, BarrierCost barriers);
 
   void specialize(llvm::Function& function) const;
   void tidy(llvm::Function& function);

@@ -43,7 +43,7 @@ class Pipeline {
     common_.makeItem([&](Function& function) { instructionSet_.foldConstants(function); },
                      [&](Function& kernel) { letSubGroupsWait(kernel); });
     chooseLanes();
-    common_.optimizeItem(lanes_);
+    common_.optimizeItem(lanes_, BarrierCost::Region);
     outlineRetryLoops(item(), passes());
     formRegions();
     const RegionPlans plans = widenRegions(regions_, planRequest(), passes());

@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/targets/nvptx/thread_plans.hpp"
 #include "protocol/gpu_variant.hpp"
 
 namespace lockstep {
@@ -27,6 +28,8 @@ void stateBlockSize(Function& entry, const GpuEntryPlan& plan) {
                                 .itemsPerThread = {plan.gang.columns, plan.gang.rows, 1}};
   const Extent threads = threadsPerBlock(traits, {.localSize = plan.known.localSize()},
                                          plan.known.has(kUniformGroups) ? uint32_t{kUniformGroups} : 0);
+  // Otherwise ptxas saves registers for threads that do not exist, and has few loads in flight.
+  if (isSparse(plan.gang, plan.known)) entry.addFnAttr("nvvm.minctasm", "1");
   if (is_contained(threads, 0)) {
     entry.addFnAttr("nvvm.maxntid", std::to_string(kMaxGpuGroupSize));
   } else {

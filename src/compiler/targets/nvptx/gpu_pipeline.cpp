@@ -24,8 +24,8 @@ using namespace llvm;
 namespace {
 
 constexpr unsigned kStepsAlongRows = 16;
-constexpr unsigned kStepsOfSparseStreams = 32;
-constexpr unsigned kStepsOfStreams = 4;
+constexpr unsigned kLoadsInSparseRange = 128;
+constexpr unsigned kLoadsInFullRange = 8;
 
 /// Loads from a buffer that nothing writes during the launch may use the read-only cache, and pass any store.
 void markReadOnlyLoads(Function& function) {
@@ -78,13 +78,13 @@ CpuVariantTraits lowerForGpu(Module& module, const KernelInfo& kernel, const Cpu
   LlvmPasses& passes = common.passes();
   const KnownLaunch& known = common.known();
   common.makeItem(foldGpuConstants, nullptr);
-  common.optimizeItem(kStepsAlongRows);
+  common.optimizeItem(kStepsAlongRows, BarrierCost::Instruction);
   Function& item = *common.item().function;
 
   const std::vector<Gang> gangs =
       common.isTuned() ? gangsPerThread(item, common.tiling(), known) : std::vector<Gang>(1);
   const Gang gang = gangs[spec.candidate % gangs.size()];
-  if (common.isTuned()) unrollStreams(item, passes, isSparse(gang, known) ? kStepsOfSparseStreams : kStepsOfStreams);
+  if (common.isTuned()) unrollStreams(item, passes, isSparse(gang, known) ? kLoadsInSparseRange : kLoadsInFullRange);
   CpuVariantTraits traits = common.commonTraits({&item});
   traits.candidateCount = gangs.size();
   traits.itemsPerThread = {gang.columns, gang.rows, 1};
