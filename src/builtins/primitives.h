@@ -50,6 +50,9 @@ PURE_PRIMITIVE bool __ls_converts_half(void);   // if false, a cast between floa
 PURE_PRIMITIVE uint __ls_estimate_bits(void);   // of the two estimates below: at least 11
 PURE_PRIMITIVE bool __ls_orders_cheaply(void);  // if false, an atomic with an order is much slower than a relaxed one
 
+// If false, the work-items of a group take turns, and a barrier costs more than a loop over them.
+PURE_PRIMITIVE bool __ls_has_item_threads(void);
+
 // x * 2^n for a whole number n, rounded once. Only for targets that have it.
 PURE_PRIMITIVE bool __ls_has_scale(void);
 PURE_PRIMITIVE float __ls_scale_float(float x, float n);

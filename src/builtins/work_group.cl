@@ -31,7 +31,22 @@ enum { kColumns = 16 };
     __ls_barrier();                                                                                \
     return RESULT(T);                                                                              \
   }                                                                                                \
+  HELPER T scanByDoubling_##operation(T x) {                                                       \
+    const int item = itemInGroup();                                                                \
+    local T* slots = SLOTS(T);                                                                     \
+    for (int distance = 1;; distance *= 2) {                                                       \
+      slots[item] = x;                                                                             \
+      __ls_barrier();                                                                              \
+      const bool done = distance >= itemsInGroup();                                                \
+      const int source = item - (done ? 1 : distance);                                             \
+      const T before = source < 0 ? (T)identity : slots[source];                                   \
+      __ls_barrier();                                                                              \
+      if (done) return before;                                                                     \
+      x = combine_##operation(before, x);                                                          \
+    }                                                                                              \
+  }                                                                                                \
   BUILTIN T work_group_scan_exclusive_##operation(T x) {                                           \
+    if (__ls_has_item_threads()) return scanByDoubling_##operation(x);                             \
     const int item = itemInGroup(), count = itemsInGroup();                                        \
     local T* slots = SLOTS(T);                                                                     \
     slots[item] = x;                                                                               \

@@ -54,7 +54,8 @@ target_include_directories(lockstep_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR}
 target_link_libraries(lockstep_compiler PUBLIC lockstep_protocol lockstep_llvm PRIVATE lockstep_module_tools)
 
 # At a fixed address and with no C++ runtime to load, the program starts without relocating anything.
-add_executable(lockstep-compiler programs/main.cpp programs/pass_command.cpp programs/server.cpp programs/variant_command.cpp)
+add_executable(lockstep-compiler programs/compile_command.cpp programs/file_steps.cpp programs/main.cpp
+               programs/pass_command.cpp programs/server.cpp programs/variant_command.cpp)
 target_link_libraries(lockstep-compiler PRIVATE lockstep_compiler CLI11::CLI11)
 target_link_options(lockstep-compiler PRIVATE -no-pie -static-libstdc++ -static-libgcc LINKER:--as-needed)
 set_target_properties(lockstep-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec/lockstep)

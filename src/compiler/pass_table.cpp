@@ -29,6 +29,8 @@
 #include "compiler/passes/unroll_loops.hpp"
 #include "compiler/passes/widen.hpp"
 #include "compiler/targets/cpu/instruction_set.hpp"
+#include "compiler/targets/nvptx/gpu_primitives.hpp"
+#include "compiler/targets/nvptx/map_address_spaces.hpp"
 #include "protocol/dialect.hpp"
 
 namespace lockstep {
@@ -202,6 +204,9 @@ constexpr auto kTable = std::to_array<Entry>({
     {"lower-vector-primitives", [](Job& job) { job.target.lowerVectorPrimitives(job.module); }},
     {"cut-into-pieces", [](Job& job) { cutIntoPieces(job.function()); }},
     {"avoid-back-end-faults", [](Job& job) { job.target.avoidBackEndFaults(job.function()); }},
+    {"fold-gpu-constants", [](Job& job) { foldGpuConstants(job.function()); }},
+    {"lower-gpu-primitives", [](Job& job) { lowerGpuPrimitives(job.module); }},
+    {"map-address-spaces", [](Job& job) { mapAddressSpaces(job.module); }},
     {"shapes", [](Job& job) { job.findings = listShapes(job.shapes(job.normalized())); }},
     {"flow", [](Job& job) { job.findings = listFlow(job.shapes(job.normalized())); }},
     {"access-groups", [](Job& job) { job.findings = listAccessGroups(job.shapes(job.normalized())); }},

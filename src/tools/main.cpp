@@ -13,10 +13,15 @@ void addDeviceOption(CLI::App& command) {
       ->check(CLI::IsMember({"cpu", "cpu-as-gpu"}));
 }
 
-void selectThisInstall() {
+std::string installedFile(const std::string& relativePath) {
   const std::filesystem::path program = std::filesystem::canonical("/proc/self/exe");
-  const std::filesystem::path library = program.parent_path().parent_path() / "lib/liblockstep.so";
-  if (!exists(library)) throw std::runtime_error(library.string() + " is missing");
+  const std::filesystem::path file = program.parent_path().parent_path() / relativePath;
+  if (!exists(file)) throw std::runtime_error(file.string() + " is missing");
+  return file;
+}
+
+void selectThisInstall() {
+  const std::string library = installedFile("lib/liblockstep.so");
   // ocl-icd loads a library named by the first variable. The Khronos loader, which CUDA ships, expects a folder there,
   // finds no platform in it, and loads the second.
   setenv("OCL_ICD_VENDORS", library.c_str(), 1);
@@ -32,6 +37,7 @@ int main(int argc, char** argv) {
   app.require_subcommand(1);
   lockstep::tools::addRunCommand(app);
   lockstep::tools::addInfoCommand(app);
+  lockstep::tools::addCompileCommand(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

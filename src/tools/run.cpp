@@ -16,10 +16,9 @@ namespace {
 constexpr int kCannotExecute = 126;
 constexpr int kNotFound = 127;
 
-/// Replaces this process, so the program gets its signals and its status needs no passing on.
-[[noreturn]] void run(std::vector<std::string> words) {
-  if (words.empty()) throw CLI::RequiredError("PROGRAM");
-  selectThisInstall();
+}  // namespace
+
+void becomeProgram(std::vector<std::string> words) {
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
   for (std::string& word : words) arguments.push_back(word.data());
@@ -30,15 +29,18 @@ constexpr int kNotFound = 127;
   throw CLI::RuntimeError(reason == ENOENT ? kNotFound : kCannotExecute);
 }
 
-}  // namespace
-
 void addRunCommand(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("run", "Run PROGRAM ARGS... with Lockstep as its only OpenCL platform");
   addDeviceOption(command);
   command.prefix_command();
   // After "--", the parser hands the remaining words to the parent command.
   command.preparse_callback([&app](size_t) { app.prefix_command(); });
-  command.callback([&app] { run(app.remaining(true)); });
+  command.callback([&app] {
+    std::vector<std::string> words = app.remaining(true);
+    if (words.empty()) throw CLI::RequiredError("PROGRAM");
+    selectThisInstall();
+    becomeProgram(std::move(words));
+  });
 }
 
 }  // namespace lockstep::tools

@@ -22,6 +22,14 @@ TEST(BuildOptions, WhiteSpaceAloneIsNoOption) {
   for (const char* text : {"", " ", " \t\r\n ", "\"\"", "-I \"\""}) EXPECT_THAT(argumentsOf(text), IsEmpty()) << text;
 }
 
+TEST(BuildOptions, NvidiasAreAccepted) {
+  EXPECT_EQ(parseBuildOptions("-cl-nv-maxrregcount=40", BuildStep::Compile).maxRegisters, 40);
+  EXPECT_EQ(parseBuildOptions("-cl-nv-maxrregcount 48 -cl-nv-verbose", BuildStep::Link).maxRegisters, 48);
+  EXPECT_FALSE(parseBuildOptions("-cl-nv-opt-level=0", BuildStep::Compile).optimize);
+  EXPECT_THAT(argumentsOf("-cl-nv-opt-level=3 -cl-nv-arch sm_90 -cl-nv-cstd=CL1.1"), IsEmpty());
+  expectRefusal("-cl-nv-maxrregcount=many", BuildStep::Compile, "'-cl-nv-maxrregcount' needs a number");
+}
+
 TEST(BuildOptions, EverySpellingOfAPathGivesThePath) {
   for (const char* text : {R"(-I "/a b/é")", R"(-I"/a b/é")", R"("-I/a b/é")", R"(-I '/a b/é')", R"(-I'/a b/é')",
                            R"(-I/a\ b/é)", R"(  -I   /"a b"/é  )"}) {

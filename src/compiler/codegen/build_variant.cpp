@@ -28,12 +28,6 @@ llvm::CodeGenOptLevel codeGenLevel(const ProgramBinary& program, Tier tier) {
   return program.optimize && tier == Tier::Tuned ? llvm::CodeGenOptLevel::Default : llvm::CodeGenOptLevel::Less;
 }
 
-ProgramBinary readExecutable(std::string_view binary) {
-  auto program = readProgramBinary(binary);
-  if (!program) throw BuildError("the program binary is damaged");
-  return std::move(*program);
-}
-
 /// The steps that all targets share. Once constructed, it holds the kernel with its built-ins.
 struct VariantBuild {
   template <class AnyRequest, class AnyTarget>
@@ -71,6 +65,12 @@ struct VariantBuild {
 };
 
 }  // namespace
+
+ProgramBinary readExecutable(std::string_view binary) {
+  auto program = readProgramBinary(binary);
+  if (!program) throw BuildError("the program binary is damaged");
+  return std::move(*program);
+}
 
 KernelInfo findKernel(const ProgramInfo& program, const std::string& name) {
   const auto kernel = std::ranges::find(program.kernels, name, &KernelInfo::name);

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "protocol/kernel_info.hpp"
 #include "protocol/messages.hpp"
+#include "protocol/program_binary.hpp"
 
 namespace llvm {
 class Module;
@@ -18,6 +18,9 @@ enum class VariantPhase : uint8_t { Target, Load, Builtins, Lowering, CodeGenera
 
 /// Called as each phase ends.
 using VariantObserver = std::function<void(VariantPhase, const llvm::Module&, const Machine&)>;
+
+/// Throws BuildError.
+ProgramBinary readExecutable(std::string_view binary);
 
 /// Finds the initializer of program-scope variables too. Throws BuildError.
 KernelInfo findKernel(const ProgramInfo& program, const std::string& name);

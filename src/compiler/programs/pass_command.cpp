@@ -2,8 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "compiler/build_error.hpp"
 #include "compiler/pass_table.hpp"
+#include "compiler/programs/file_steps.hpp"
 
 namespace lockstep {
 
@@ -32,13 +32,10 @@ int runPassCommand(int count, char** arguments) {
   for (const auto& [offset, value] : words) settings.knownWords.push_back({offset, value});
   std::ostringstream text;
   text << std::ifstream(file, std::ios::binary).rdbuf();
-  try {
-    std::cout << runPass(name, text.str(), settings);
-    return EXIT_SUCCESS;
-  } catch (const BuildError& error) {
-    std::cerr << "error: " << error.what() << "\n";
-    return EXIT_FAILURE;
-  }
+  return statusOf([&] {
+    writeOutput("", runPass(name, text.str(), settings));
+    return true;
+  });
 }
 
 }  // namespace lockstep

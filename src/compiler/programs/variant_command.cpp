@@ -2,14 +2,11 @@
 
 #include <CLI/CLI.hpp>
 #include <chrono>
-#include <filesystem>
 
 #include "compiler/build_error.hpp"
 #include "compiler/codegen/build_variant.hpp"
 #include "compiler/codegen/variant_listing.hpp"
-#include "compiler/frontend/build_program.hpp"
-#include "protocol/dialect.hpp"
-#include "protocol/program_binary.hpp"
+#include "compiler/programs/file_steps.hpp"
 
 namespace lockstep {
 namespace {
@@ -83,8 +80,7 @@ void completeSpec(Settings& settings) {
   spec.forcedGang = {settings.gang[0], settings.gang[1], settings.gang[2]};
   assumeExtent(spec, offsetof(LaunchHeader, globalSize), settings.globalSize);
   assumeExtent(spec, offsetof(LaunchHeader, localSize), settings.localSize);
-  const KernelInfo kernel =
-      findKernel(readProgramBinary(settings.request.binary).value().info, settings.request.kernel);
+  const KernelInfo kernel = findKernel(readExecutable(settings.request.binary).info, settings.request.kernel);
   for (const std::string& assignment : settings.knownArguments) assumeArgument(spec, kernel, assignment);
   std::ranges::sort(spec.knownWords, {}, &KnownWord::offset);
 }
@@ -100,43 +96,23 @@ class Stopwatch {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// Writes at once, so that the IR is there even if a later phase crashes.
-void write(const Settings& settings, const std::string& bytes) {
-  std::ofstream file;
-  if (!settings.output.empty()) file.open(settings.output, std::ios::binary);
-  if (!((settings.output.empty() ? std::cout : file) << bytes).flush())
-    throw BuildError("cannot write " + settings.output);
-}
-
-bool isGpu(const Settings& settings) {
-  return settings.request.cpu.name.starts_with("sm_");
-}
-
-constexpr uint64_t kLargestGpuLocalBytes = 227U << 10;
-
 bool run(Settings& settings) {
-  std::ostringstream source;
-  source << std::ifstream(settings.file, std::ios::binary).rdbuf();
   Stopwatch stopwatch;
-  ProgramReply program =
-      answer(CompileRequest{.source = source.str(),
-                            .options = settings.options,
-                            .workingDirectory = std::filesystem::current_path(),
-                            .dialect = isGpu(settings) ? gpuDialect(kLargestGpuLocalBytes) : cpuDialect()});
+  settings.request.binary = buildFile(settings.file, settings.options, settings.request.cpu.name);
   if (settings.time) stopwatch.report("frontend");
-  std::cerr << program.log;
-  if (program.binary.empty()) return false;
-  settings.request.binary = std::move(program.binary);
+  if (settings.request.binary.empty()) return false;
   completeSpec(settings);
 
   stopwatch = {};
+  // Writes at once, so that the IR is there even if a later phase crashes.
   const auto observe = [&](VariantPhase phase, const auto& module, const Machine& cpu) {
     constexpr std::array kPhases = {"target", "load", "built-ins", "lowering", "code generation", "linking"};
     if (settings.time) stopwatch.report(kPhases.at(static_cast<size_t>(phase)));
-    if (phase == VariantPhase::Builtins && settings.emit == "input") write(settings, irListing(module));
-    if (phase == VariantPhase::Lowering && settings.emit == "llvm") write(settings, irListing(module));
+    if (phase == VariantPhase::Builtins && settings.emit == "input") writeOutput(settings.output, irListing(module));
+    if (phase == VariantPhase::Lowering && settings.emit == "llvm") writeOutput(settings.output, irListing(module));
     if (phase == VariantPhase::Builtins || phase == VariantPhase::Lowering) verifyIr(module);
-    if (phase == VariantPhase::Lowering && settings.emit == "asm") write(settings, assemblyListing(module, cpu));
+    if (phase == VariantPhase::Lowering && settings.emit == "asm")
+      writeOutput(settings.output, assemblyListing(module, cpu));
     stopwatch = {};
   };
   const auto report = [&](const auto& variant) {
@@ -144,10 +120,10 @@ bool run(Settings& settings) {
     std::cerr << log;
     if (code.empty()) return false;
     std::cerr << "plan: " << traits.plan << "\n";
-    if (settings.emit == "so") write(settings, code);
+    if (settings.emit == "so") writeOutput(settings.output, code);
     return true;
   };
-  if (!isGpu(settings)) return report(answer(settings.request, observe));
+  if (!isGpu(settings.request.cpu.name)) return report(answer(settings.request, observe));
   const auto& [binary, kernel, spec, target] = settings.request;
   return report(answer(GpuVariantRequest{binary, kernel, spec, {target.name}}, observe));
 }
@@ -160,12 +136,7 @@ int runVariantCommand(int count, char** arguments) {
   Settings settings;
   declareOptions(*program.require_subcommand(1)->add_subcommand("variant", "Compile one kernel"), settings);
   CLI11_PARSE(program, count, arguments);
-  try {
-    return run(settings) ? EXIT_SUCCESS : EXIT_FAILURE;
-  } catch (const BuildError& error) {
-    std::cerr << "error: " << error.what() << "\n";
-    return EXIT_FAILURE;
-  }
+  return statusOf([&] { return run(settings); });
 }
 
 }  // namespace lockstep

@@ -19,6 +19,7 @@ void foldTargetConstants(Function& function, const TargetConstants& target) {
   fold("__ls_converts_half", target.convertsHalf);
   fold("__ls_has_approximations", target.hasApproximations);
   fold("__ls_orders_cheaply", target.ordersCheaply);
+  fold("__ls_has_item_threads", target.hasItemThreads);
   fold("__ls_estimate_bits", target.estimateBits);
   fold("__ls_sub_group_width", target.subGroupWidth);
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {

@@ -13,6 +13,7 @@ struct TargetConstants {
   bool convertsHalf = false;
   bool hasApproximations = false;
   bool ordersCheaply = false;
+  bool hasItemThreads = false;
   unsigned estimateBits = 0;
   unsigned subGroupWidth = 0;
 };

@@ -93,6 +93,7 @@ void foldGpuConstants(Function& function) {
   foldTargetConstants(function, {.hasFma = true,
                                  .convertsHalf = true,
                                  .hasApproximations = true,
+                                 .hasItemThreads = true,
                                  .estimateBits = 22,
                                  .subGroupWidth = kGpuSubGroupSize});
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
