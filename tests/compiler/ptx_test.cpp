@@ -81,7 +81,7 @@ constexpr const char* kInlinePtx =
 
 TEST(InlinePtx, IsForGpusOnly) {
   EXPECT_THAT(ptxOf(kInlinePtx), HasSubstr("{ .reg .u32 t; mov.u32 t, %laneid;"));
-  EXPECT_THAT(build(kernelWith(kInlinePtx)), failsWith("inline assembly"));
+  EXPECT_THAT(build(kernelWith(kInlinePtx)), failsWith("'asm'"));
   EXPECT_THAT(answer(CpuVariantRequest{.binary = buildForGpu(kernelWith(kInlinePtx)), .kernel = "k"}).log,
               HasSubstr("'k' has inline assembly"));
 }

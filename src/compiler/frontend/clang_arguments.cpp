@@ -57,6 +57,7 @@ std::vector<std::string> clangArguments(const CompileRequest& request, const Bui
   } else {
     add({"-include", SourceFiles::kDeclarations});
   }
+  if (request.dialect.inlinePtx) add({"-fgnu-keywords"});
   if (options.debugInfo) {
     add({"-debug-info-kind=line-tables-only", "-dwarf-version=4", "-main-file-name", "<source>",
          "-fdebug-compilation-dir=."});
