@@ -120,9 +120,9 @@ TEST_F(Ptxas, AssemblesEveryFamilyOfBuiltins) {
            "vstore8(shuffle(vload4(i, n), as_uint8(vload8(i, l))), i, n);",
            "event_t e = async_work_group_copy(l, n, 99, 0); wait_group_events(1, &e); prefetch(n, 4);",
            "n[i] = atomic_min(l, n[0]) + atomic_xchg(f, 1) + atom_cmpxchg(w, 1, 2) + atom_max(w, 3) + atomic_dec(n);",
-           "atomic_float* p = n[0] ? (atomic_float*)f : (atomic_float*)l; float e = atomic_fetch_sub(p, 1);"
-           "atomic_compare_exchange_weak(p, &e, atomic_fetch_max(p, 2)); atomic_store(p, atomic_load(p));"
-           "atomic_fetch_add_explicit((atomic_double*)d, 1, n[1]); atomic_work_item_fence(n[2], n[3], n[4]);",
+           R"(atomic_float* p = n[0] ? (atomic_float*)f : (atomic_float*)l; float e = atomic_fetch_sub(p, 1);
+              atomic_compare_exchange_weak(p, &e, atomic_fetch_max(p, 2)); atomic_store(p, atomic_load(p));
+              atomic_fetch_add_explicit((atomic_double*)d, 1, n[1]); atomic_work_item_fence(n[2], n[3], n[4]);)",
            "int own = 1; int* p = n[0] ? (int*)l : n[1] ? (int*)n : &own; n[i] = !to_local(p) + !to_private(p) + *p;",
            "d[i] = work_group_scan_inclusive_add(d[i]) + work_group_reduce_min(n[i]) + work_group_broadcast(w[i], 1);",
            "d[i] = sub_group_reduce_max(d[i]) + sub_group_any(n[i]); sub_group_barrier(CLK_LOCAL_MEM_FENCE);",
