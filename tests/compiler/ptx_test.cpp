@@ -127,6 +127,8 @@ TEST_F(Ptxas, AssemblesEveryFamilyOfBuiltins) {
            "d[i] = work_group_scan_inclusive_add(d[i]) + work_group_reduce_min(n[i]) + work_group_broadcast(w[i], 1);",
            "d[i] = sub_group_reduce_max(d[i]) + sub_group_any(n[i]); sub_group_barrier(CLK_LOCAL_MEM_FENCE);",
            R"(printf("%s %v2f\n", n[i] ? "a" : "b", vload2(i, f));)",
+           "w[i] = __builtin_lroundf(f[i]) + __builtin_lrint(d[i]) + __builtin_powif(f[1], n[0]); "
+           "__builtin_prefetch(n);",
            kInlinePtx,
        }) {
     SCOPED_TRACE(body);

@@ -18,6 +18,7 @@ StringRef builtinFor(const Instruction& instruction) {
   constexpr std::array kNames = {"acos",  "asin", "atan",  "atan2", "cos", "cosh", "exp",  "exp10", "exp2", "fma",
                                  "ldexp", "log",  "log10", "log2",  "pow", "sin",  "sinh", "tan",   "tanh"};
   const StringRef name = Intrinsic::getBaseName(call->getIntrinsicID()).split('.').second;
+  if (name == "powi") return "pown";
   return is_contained(kNames, name) ? name : "";
 }
 

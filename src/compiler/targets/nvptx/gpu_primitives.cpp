@@ -80,10 +80,21 @@ void lowerCalls(Function& function) {
   lower(kShufflePrimitive, Intrinsic::nvvm_shfl_sync_idx_i32, {warp}, {builder.getInt32(kGpuSubGroupSize - 1)});
 }
 
-void dropPrefetches(Function& function) {
+/// Clang's own builtins can bring these, for which NVPTX has neither an instruction nor a library.
+void lowerForeignIntrinsics(Function& function) {
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-    const auto* call = dyn_cast<IntrinsicInst>(&instruction);
-    if (call != nullptr && call->getIntrinsicID() == Intrinsic::prefetch) instruction.eraseFromParent();
+    auto* call = dyn_cast<IntrinsicInst>(&instruction);
+    const Intrinsic::ID id = call == nullptr ? Intrinsic::not_intrinsic : call->getIntrinsicID();
+    const bool tiesAway = id == Intrinsic::lround || id == Intrinsic::llround;
+    if (tiesAway || id == Intrinsic::lrint || id == Intrinsic::llrint) {
+      IRBuilder<> builder(call);
+      Value* whole =
+          builder.CreateUnaryIntrinsic(tiesAway ? Intrinsic::round : Intrinsic::roundeven, call->getArgOperand(0));
+      call->replaceAllUsesWith(builder.CreateFPToSI(whole, call->getType()));
+      call->eraseFromParent();
+    } else if (id == Intrinsic::prefetch) {
+      call->eraseFromParent();
+    }
   }
 }
 
@@ -109,7 +120,7 @@ void lowerGpuPrimitives(Module& module) {
     if (function.isDeclaration()) continue;
     lowerCalls(function);
     lowerGpuAtomics(function);
-    dropPrefetches(function);
+    lowerForeignIntrinsics(function);
   }
 }
 

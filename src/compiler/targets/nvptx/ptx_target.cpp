@@ -17,9 +17,9 @@ using namespace llvm;
 namespace {
 
 constexpr unsigned kOldestArchitecture = 50;
-/// Architectures before this one would get, by default, a version of PTX that lacks what the primitives need.
-constexpr unsigned kFirstWithRecentPtx = 80;
-constexpr unsigned kRecentPtx = 70;
+/// Architectures before this one would get, by default, a version of PTX that lacks what kernels may need.
+constexpr unsigned kFirstWithRecentPtx = 86;
+constexpr unsigned kRecentPtx = 71;
 
 /// The number in a name such as sm_90 or ptx84; 0 if the name has another form.
 unsigned numberAfter(StringRef prefix, StringRef name) {
