@@ -266,7 +266,7 @@ TEST(AvoidBackEndFaults, HidesTheMasksOfLoadsOnlyWithAvx512) {
       ret <4 x i32> %v
     })";
   EXPECT_THAT(runPass("avoid-back-end-faults", text, {.cpu = "x86-64-v4"}), HasSubstr(" asm "));
-  EXPECT_TRUE(leavesAlone("avoid-back-end-faults", text, {.cpu = "x86-64-v3"}));
+  EXPECT_THAT(runPass("avoid-back-end-faults", text, {.cpu = "x86-64-v3"}), lacks(" asm "));
 }
 #endif
 

@@ -28,6 +28,16 @@ class Kernels : public ClTest, public testing::WithParamInterface<const char*> {
 
 INSTANTIATE_TEST_SUITE_P(Variants, Kernels, testing::Values("tier=quick", "tier=tuned", "tier=tuned,gang=4x8x2"));
 
+TEST_P(Kernels, RelaxedDivisionIsNotARefinedEstimate) {
+  constexpr float kDividend = -0x1.09ce42p-38F;
+  constexpr float kDivisor = -0x1.0b2ffap-44F;
+  const auto values = buffer(std::vector<float>(512, kDividend));
+  run(buildKernel("kernel void k(global float8* a, global float8* b) { a[get_global_id(0)] /= b[get_global_id(0)]; }",
+                  options() + " -cl-fast-relaxed-math"),
+      {.global = {64}}, values, buffer(std::vector<float>(512, kDivisor)));
+  EXPECT_THAT(read(values), Each(kDividend / kDivisor));
+}
+
 TEST_P(Kernels, ASpinLockInGlobalMemoryLetsEveryItemIn) {
   const auto count = zeros<int>(1);
   run(build(R"(kernel void k(volatile global int* lock, volatile global int* count) {

@@ -143,9 +143,13 @@ void InstructionSet::lowerVectorPrimitives(Module& module) const {
   }
 }
 
-// LLVM 22 folds a masked load into any instruction with the same mask, even a shuffle, which reads all lanes and faults
-// on the inactive ones. So each load gets a copy of its mask that LLVM cannot see through.
+
 void InstructionSet::avoidBackEndFaults(Function& function) const {
+  // Under relaxed math the back end would divide by a refined estimate, which is off by more than the standard allows.
+  function.addFnAttr("reciprocal-estimates", "none");
+
+  // LLVM 22 folds a masked load into any instruction with the same mask, even a shuffle, which reads all lanes and
+  // faults on the inactive ones. So each load gets a copy of its mask that LLVM cannot see through.
   constexpr unsigned kNarrowestMaskRegister = 8;
   if (level_ != Level::Avx512) return;
   for (Instruction& instruction : instructions(function)) {
