@@ -33,6 +33,7 @@ class FakeSource : public VariantSource {
   Hash keyOf(const VariantSpec& /*spec*/) const override { return key_; }
 
   std::unique_ptr<Variant> load(const VariantSpec& spec) const override {
+    const std::scoped_lock lock(mutex_);
     const bool isCached = std::ranges::any_of(built, [&](const VariantSpec& other) {
       return other.candidate == spec.candidate && other.assumptions == spec.assumptions;
     });
@@ -44,6 +45,7 @@ class FakeSource : public VariantSource {
       while (!stop.stop_requested()) std::this_thread::yield();
       fail(CL_OUT_OF_RESOURCES, "the build was stopped");
     }
+    const std::scoped_lock lock(mutex_);
     built.push_back(spec);
     require(!fails, CL_OUT_OF_RESOURCES, "the compiler was killed");
     return make(spec);
@@ -64,6 +66,7 @@ class FakeSource : public VariantSource {
   mutable std::vector<VariantSpec> built;
 
  private:
+  mutable std::mutex mutex_;
   static inline int serial = 0;
   KernelInfo kernel_{.name = "fake", .args = {{.offset = kA, .size = 4}, {.offset = kB, .size = 4}}};
   Hash key_ = cacheKey({"fake", std::to_string(++serial)});
