@@ -29,7 +29,7 @@ DeviceDialect cpuDialect() {
                        "__opencl_c_ext_fp64_global_atomic_min_max",
                        "__opencl_c_ext_fp64_local_atomic_add",
                        "__opencl_c_ext_fp64_local_atomic_min_max"},
-          .maxLocalBytes = 1U << 20,
+          .maxLocalBytes = 256U << 10,
           .maxPrivateBytes = 16U << 20,
           .maxGlobalVariableBytes = 16U << 20};
 }

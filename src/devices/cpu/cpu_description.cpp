@@ -70,7 +70,7 @@ DeviceDescription describeCpu() {
       .clockMegahertz = clockMegahertz(cpu),
       .nativeVectorBytes = vectorBytes(cpu),
       .globalMemoryBytes = hostMemoryBudget(),
-      .maxAllocationBytes = hostMemoryBudget(),
+      .maxAllocationBytes = hostMemoryBudget() / 16 * 15,  // leaves room for the other objects
       .cacheBytes = lastLevelCacheBytes(),
       .cacheLineBytes = 64,
       .localMemoryBytes = dialect.maxLocalBytes,
