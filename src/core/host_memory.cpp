@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <mutex>
 #include <optional>
 
@@ -133,6 +134,8 @@ class SmallBlock final : public Allocation {
   explicit SmallBlock(size_t bytes)
       : charge_(bytes), block_(std::malloc(kSlackBefore + kMaxTypeAlignment + bytes + kSlackBehind)) {
     requireGranted(block_ != nullptr, bytes);
+    // Applications forget to clear counters and indices, as a GPU's fresh memory is usually zero.
+    std::memset(address(), 0, bytes);
   }
   ~SmallBlock() override { std::free(block_); }
 

@@ -54,6 +54,16 @@ TEST(HostMemory, AReleasedBlockIsUsedAgain) {
   EXPECT_EQ(hostMemory().allocate(kBytes)->address()[kBytes / 2], std::byte{0x5A});
 }
 
+TEST(HostMemory, ASmallBlockIsZeroWhateverTheHeapHeld) {
+  for (const size_t bytes : {1, 532, 65535}) {
+    for (int round = 0; round < 3; ++round) {
+      const auto block = hostMemory().allocate(bytes);
+      EXPECT_EQ(std::count(block->address(), block->address() + bytes, std::byte{0}), bytes);
+      std::memset(block->address(), 0x5A, bytes);
+    }
+  }
+}
+
 TEST(HostMemory, TheBudgetComesBackOnRelease) {
   const size_t overHalf = hostMemoryBudget() / 2 + 1;
   auto first = hostMemory().allocate(overHalf);
