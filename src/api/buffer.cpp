@@ -99,6 +99,6 @@ void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking
     Enqueue enqueue(queue, waitCount, waitList, event);
     const Location place = checkRange(enqueue.operand<Buffer>(buffer), offset, size);
     require(size != 0, CL_INVALID_VALUE, "the size is 0");
-    return submitMap(enqueue, CL_COMMAND_MAP_BUFFER, blocking, flags, place);
+    return submitMap(enqueue, CL_COMMAND_MAP_BUFFER, blocking, flags, place, {size, 1, 1});
   });
 }

@@ -29,8 +29,7 @@ constexpr std::array<cl_name_version, 4> kLanguageVersions{{
 
 void describeAbsentFeatures(cl_device_info name, InfoWriter out) {
   switch (name) {
-    case CL_DEVICE_PIPE_SUPPORT:
-    case CL_DEVICE_ERROR_CORRECTION_SUPPORT: return out.value<cl_bool>(CL_FALSE);
+    case CL_DEVICE_PIPE_SUPPORT: return out.value<cl_bool>(CL_FALSE);
     case CL_DEVICE_MAX_PIPE_ARGS:
     case CL_DEVICE_PIPE_MAX_ACTIVE_RESERVATIONS:
     case CL_DEVICE_PIPE_MAX_PACKET_SIZE:
@@ -77,6 +76,7 @@ void describeMemory(const DeviceDescription& device, cl_device_info name, InfoWr
     case CL_DEVICE_ADDRESS_BITS: return out.value<cl_uint>(64);
     case CL_DEVICE_ENDIAN_LITTLE: return out.value<cl_bool>(CL_TRUE);
     case CL_DEVICE_HOST_UNIFIED_MEMORY: return out.value<cl_bool>(device.sharesHostMemory);
+    case CL_DEVICE_ERROR_CORRECTION_SUPPORT: return out.value<cl_bool>(device.correctsErrors);
     case CL_DEVICE_GLOBAL_MEM_SIZE: return out.value<cl_ulong>(device.globalMemoryBytes);
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: return out.value<cl_ulong>(device.maxAllocationBytes);
     case CL_DEVICE_MEM_BASE_ADDR_ALIGN: return out.value<cl_uint>(kMaxTypeAlignment * 8);
@@ -127,11 +127,14 @@ void describeLanguage(const DeviceDescription& device, cl_device_info name, Info
 
 void describeExecution(const DeviceDescription& device, cl_device_info name, InfoWriter out) {
   const size_t groupSize = device.maxGroupSize;
+  // No vector type has more than 16 elements.
+  const auto nativeWidth = [&](cl_uint bytes) { return std::clamp(device.nativeVectorBytes / bytes, 1U, 16U); };
   switch (name) {
     case CL_DEVICE_MAX_COMPUTE_UNITS: return out.value<cl_uint>(device.computeUnits);
     case CL_DEVICE_MAX_CLOCK_FREQUENCY: return out.value<cl_uint>(device.clockMegahertz);
     case CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS: return out.value<cl_uint>(3);
-    case CL_DEVICE_MAX_WORK_ITEM_SIZES: return out.array<size_t>(std::array{groupSize, groupSize, groupSize});
+    case CL_DEVICE_MAX_WORK_ITEM_SIZES:
+      return out.array<size_t>(std::array{groupSize, groupSize, device.maxGroupDepth});
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return out.value<size_t>(groupSize);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return out.value<size_t>(device.subGroupSize);
     case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return out.value<cl_bool>(CL_TRUE);
@@ -143,13 +146,12 @@ void describeExecution(const DeviceDescription& device, cl_device_info name, Inf
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: return out.value<cl_uint>(1);
-    // No vector type has more than 16 elements.
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return out.value<cl_uint>(std::min(device.nativeVectorBytes, 16U));
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: return out.value<cl_uint>(std::min(device.nativeVectorBytes / 2, 16U));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return out.value<cl_uint>(nativeWidth(1));
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: return out.value<cl_uint>(nativeWidth(2));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return out.value<cl_uint>(device.nativeVectorBytes / 4);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT: return out.value<cl_uint>(nativeWidth(4));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return out.value<cl_uint>(device.nativeVectorBytes / 8);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE: return out.value<cl_uint>(nativeWidth(8));
     case CL_DEVICE_EXECUTION_CAPABILITIES:
       return out.value<cl_device_exec_capabilities>(CL_EXEC_KERNEL |
                                                     (device.runsNativeKernels ? CL_EXEC_NATIVE_KERNEL : 0));

@@ -196,6 +196,7 @@ using namespace lockstep;
   const std::string_view wanted = name != nullptr ? name : "";
   if (wanted == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(clIcdGetPlatformIDsKHR);
   if (wanted == "clGetKernelSubGroupInfoKHR") return reinterpret_cast<void*>(clGetKernelSubGroupInfo);
+  if (wanted == "clGetReasonForNoGpuLOCKSTEP") return reinterpret_cast<void*>(reasonForNoGpu);
   return nullptr;
 }
 

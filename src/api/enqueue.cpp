@@ -16,7 +16,7 @@ Enqueue::Enqueue(cl_command_queue queue, cl_uint waitCount, const cl_event* wait
 }
 
 void Enqueue::submit(const Ref<Command>& command) {
-  command->submit(waitList_, isBlocking_);
+  command->submit(waitList_, isBlocking_, eventOut_ != nullptr);
   if (isBlocking_) {
     const cl_int status = command->wait();
     require(status == CL_COMPLETE, status, "the command, or an event of its wait list, has failed");

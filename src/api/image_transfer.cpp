@@ -152,6 +152,6 @@ void* clEnqueueMapImage(cl_command_queue queue, cl_mem handle, cl_bool blocking,
             "a pointer for a pitch is null");
     *rowPitch = layout.rowPitch;
     if (slicePitch != nullptr) *slicePitch = layout.hasSlices() ? layout.slicePitch : 0;
-    return submitMap(enqueue, CL_COMMAND_MAP_IMAGE, blocking, flags, box.place);
+    return submitMap(enqueue, CL_COMMAND_MAP_IMAGE, blocking, flags, box.place, box.size);
   });
 }

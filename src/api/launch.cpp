@@ -1,16 +1,11 @@
 // Enqueuing kernels.
 #include "api/enqueue.hpp"
 #include "core/kernel_launch.hpp"
+#include "core/memory_work.hpp"
 
 using namespace lockstep;
 
 namespace {
-
-/// The work of a launch with no work-items: it only takes its place in the queue.
-struct EmptyLaunch {
-  static bool isBrief() { return true; }
-  static void run(Stream& /*stream*/) {}
-};
 
 void checkArguments(const Kernel& kernel, const Kernel::Binding& binding) {
   const KernelInfo& info = *binding.info;
@@ -44,9 +39,10 @@ NdRange checkGlobalRange(cl_uint dimensions, const size_t* offset, const size_t*
 
 void checkLocalSize(const NdRange& range, const Kernel::Binding& binding) {
   const KernelInfo& info = *binding.info;
-  const size_t longestEdge = binding.device->description().maxGroupSize;
+  const DeviceDescription& device = binding.device->description();
   for (size_t d = 0; d < 3; ++d) {
     const uint64_t size = range.local[d];
+    const size_t longestEdge = d == 2 ? device.maxGroupDepth : device.maxGroupSize;
     require(size != 0, CL_INVALID_WORK_GROUP_SIZE, "the local size is 0 in dimension ", d);
     require(size <= longestEdge, CL_INVALID_WORK_ITEM_SIZE, "the local size is ", size, " in dimension ", d,
             ", but the device allows ", longestEdge);
@@ -68,7 +64,7 @@ void enqueueKernel(Enqueue& enqueue, cl_command_type type, cl_kernel handle, cl_
   NdRange range = checkGlobalRange(dimensions, offset, global);
   checkArguments(kernel, binding);
   if (volumeOf(range.global) == 0) {
-    enqueue.submit<EmptyLaunch>(type);
+    enqueue.submit<NoWork>(type);
     return;
   }
   if (local != nullptr) {

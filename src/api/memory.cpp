@@ -13,11 +13,12 @@ void describe(const Memory& memory, cl_mem_info name, InfoWriter out) {
     case CL_MEM_FLAGS: return out.value<cl_mem_flags>(memory.flags());
     case CL_MEM_SIZE: return out.value<size_t>(memory.size());
     case CL_MEM_HOST_PTR: return out.value<void*>(memory.hostPointer());
-    case CL_MEM_MAP_COUNT: return out.value<cl_uint>(memory.mapCount());
+    case CL_MEM_MAP_COUNT: return out.value<cl_uint>(memory.mappings().count());
     case CL_MEM_REFERENCE_COUNT: return out.value<cl_uint>(memory.applicationRefs());
     case CL_MEM_CONTEXT: return out.value<cl_context>(memory.context().handle());
     case CL_MEM_ASSOCIATED_MEMOBJECT: return out.value<cl_mem>(parent != nullptr ? parent->handle() : nullptr);
-    case CL_MEM_OFFSET: return out.value<size_t>(memory.isBuffer() ? memory.storageOffset() : 0);
+    case CL_MEM_OFFSET:
+      return out.value<size_t>(parent != nullptr ? memory.storageOffset() - parent->storageOffset() : 0);
     case CL_MEM_USES_SVM_POINTER:
       return out.value<cl_bool>(memory.context().svm().find(memory.hostPointer()).has_value());
     case CL_MEM_PROPERTIES: return out.array<cl_mem_properties>(memory.propertyList());
@@ -46,15 +47,17 @@ void submitCopy(Enqueue& enqueue, cl_command_type type, Location to, Location fr
   enqueue.submit<CopyWork>(type, std::move(to), std::move(from), size);
 }
 
-void* submitMap(Enqueue& enqueue, cl_command_type type, cl_bool blocking, cl_map_flags flags, const Location& place) {
+void* submitMap(Enqueue& enqueue, cl_command_type type, cl_bool blocking, cl_map_flags flags, const Location& place,
+                const Extent& size) {
   Memory& memory = *place.memory();
-  const Access access = checkMapFlags(flags);
+  checkMapFlags(flags);
   if ((flags & CL_MAP_READ) != 0) checkHostMayRead(memory);
   if ((flags & ~CL_MAP_READ) != 0) checkHostMayWrite(memory);
   void* pointer = memory.hostAddress() + place.offset();
   enqueue.blockIf(blocking);
-  enqueue.submit<MapWork>(type, MapWork{memory, access});
-  memory.addMapping(pointer);
+  const Mapping mapping = place.mapping(size, flags);
+  enqueue.submit<MapWork>(type, MapWork{place, mapping});
+  memory.mappings().add(pointer, mapping);
   return pointer;
 }
 
@@ -82,9 +85,10 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem memory, void* poin
                                const cl_event* waitList, cl_event* event) {
   return api::call(queue, [&] {
     Enqueue enqueue(queue, waitCount, waitList, event);
-    require(enqueue.operand<Memory>(memory).removeMapping(pointer), CL_INVALID_VALUE,
-            "the pointer is not a mapping of this memory object");
-    enqueue.submit<NoWork>(CL_COMMAND_UNMAP_MEM_OBJECT);
+    Memory& object = enqueue.operand<Memory>(memory);
+    const std::optional<Mapping> mapping = object.mappings().take(pointer);
+    if (!mapping) fail(CL_INVALID_VALUE, "the pointer is not a mapping of this memory object");
+    enqueue.submit<UnmapWork>(CL_COMMAND_UNMAP_MEM_OBJECT, UnmapWork{Location(object, 0), *mapping});
   });
 }
 

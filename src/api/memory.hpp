@@ -19,7 +19,7 @@ void checkAllocationSize(const Context& context, size_t size);
 void checkHostMayRead(const Memory& memory);
 void checkHostMayWrite(const Memory& memory);
 void checkHostPointer(const void* pointer);
-Access checkMapFlags(cl_map_flags flags);
+void checkMapFlags(cl_map_flags flags);
 void checkMigrationFlags(cl_mem_migration_flags flags);
 
 /// The pattern for a fill of `size` bytes at `offset`.
@@ -40,6 +40,7 @@ void submitWrite(Enqueue& enqueue, cl_command_type type, cl_bool blocking, Locat
 /// Copies between memory objects, unless the boxes overlap.
 void submitCopy(Enqueue& enqueue, cl_command_type type, Location to, Location from, const Extent& size);
 /// Returns the mapped pointer.
-void* submitMap(Enqueue& enqueue, cl_command_type type, cl_bool blocking, cl_map_flags flags, const Location& place);
+void* submitMap(Enqueue& enqueue, cl_command_type type, cl_bool blocking, cl_map_flags flags, const Location& place,
+                const Extent& size);
 
 }  // namespace lockstep

@@ -68,10 +68,9 @@ void checkHostPointer(const void* pointer) {
   require(pointer != nullptr, CL_INVALID_VALUE, "the pointer is null");
 }
 
-Access checkMapFlags(cl_map_flags flags) {
+void checkMapFlags(cl_map_flags flags) {
   require(flags == CL_MAP_WRITE_INVALIDATE_REGION || (flags & ~(CL_MAP_READ | CL_MAP_WRITE)) == 0, CL_INVALID_VALUE,
           "the map flags ", flags, " are not valid");
-  return flags == CL_MAP_READ ? Access::Read : Access::Write;
 }
 
 void checkMigrationFlags(cl_mem_migration_flags flags) {

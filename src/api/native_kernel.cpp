@@ -22,7 +22,7 @@ struct NativeWork {
     }
     function(arguments.empty() ? nullptr : arguments.data());
   }
-  static bool isBrief() { return false; }
+  static bool isBrief(Stream& /*stream*/) { return false; }
 };
 
 }  // namespace

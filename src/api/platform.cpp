@@ -40,7 +40,7 @@ std::vector<Ref<Device>> findDevices(cl_device_type type) {
                                          CL_DEVICE_TYPE_ACCELERATOR | CL_DEVICE_TYPE_CUSTOM;
   require(type == CL_DEVICE_TYPE_ALL || (type != 0 && (type & ~kKnownTypes) == 0), CL_INVALID_DEVICE_TYPE,
           "unknown device type ", type);
-  std::vector<Ref<Device>> devices = Platform::instance().devices(type);
+  std::vector<Ref<Device>> devices = rootDevices(type);
   require(!devices.empty(), CL_DEVICE_NOT_FOUND, "no device has the type ", type,
           "; LOCKSTEP_DEVICES chooses the devices, and cpu-as-gpu reports the CPU as a GPU");
   return devices;

@@ -1,4 +1,4 @@
-// Shared virtual memory. It lies in the host's memory, so mapping and migrating it only take their place in the order.
+// Shared virtual memory. Migrating it only takes a place in the order: a kernel fetches what it needs.
 #include <bit>
 
 #include "api/checks.hpp"
@@ -46,11 +46,12 @@ struct FreeWork {
   FreeFunction function;
   void* userData;
 
-  void run(Stream& /*stream*/) {
+  void run(Stream& stream) {
+    stream.drain();
     if (function != nullptr) return function(queue.handle(), pointers.size(), pointers.data(), userData);
     for (void* pointer : pointers) queue.context().svm().free(pointer);
   }
-  static bool isBrief() { return false; }
+  static bool isBrief(Stream& /*stream*/) { return false; }
 };
 
 }  // namespace
@@ -65,7 +66,7 @@ void* clSVMAlloc(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_uint
     checkAllocationSize(context, size);
     require(std::popcount(alignment) <= 1 && alignment <= kMaxSvmAlignment, CL_INVALID_VALUE, "the alignment ",
             alignment, " is not a power of two up to ", kMaxSvmAlignment);
-    return context.svm().allocate(size, alignment);
+    return context.svm().allocate(size, alignment, (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0);
   });
 }
 
@@ -97,7 +98,8 @@ cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void* to, co
     const auto [low, high] = std::minmax({reinterpret_cast<uintptr_t>(to), reinterpret_cast<uintptr_t>(from)});
     require(high - low >= size, CL_MEM_COPY_OVERLAP, "the source and the destination overlap");
     enqueue.blockIf(blocking);
-    enqueue.submit<CopyWork>(CL_COMMAND_SVM_MEMCPY, Location(to), Location(from), Extent{size, 1, 1});
+    const SvmHeap& svm = enqueue.context().svm();
+    enqueue.submit<CopyWork>(CL_COMMAND_SVM_MEMCPY, Location(svm, to), Location(svm, from), Extent{size, 1, 1});
   });
 }
 
@@ -106,7 +108,7 @@ cl_int clEnqueueSVMMemFill(cl_command_queue queue, void* pointer, const void* pa
   return api::call(queue, [&] {
     Enqueue enqueue(queue, waitCount, waitList, event);
     checkSvmRange(enqueue.context(), pointer, size);
-    enqueue.submit<FillWork>(CL_COMMAND_SVM_MEMFILL, Location(pointer), Extent{size, 1, 1},
+    enqueue.submit<FillWork>(CL_COMMAND_SVM_MEMFILL, Location(enqueue.context().svm(), pointer), Extent{size, 1, 1},
                              checkPattern(pattern, patternSize, reinterpret_cast<uintptr_t>(pointer), size));
   });
 }
@@ -119,7 +121,11 @@ cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags fl
     require(size != 0, CL_INVALID_VALUE, "the size is 0");
     checkMapFlags(flags);
     enqueue.blockIf(blocking);
-    enqueue.submit<NoWork>(CL_COMMAND_SVM_MAP);
+    const Location place(enqueue.context().svm(), pointer);
+    if (place.storage() == nullptr) return enqueue.submit<NoWork>(CL_COMMAND_SVM_MAP);
+    const Mapping mapping = place.mapping({size, 1, 1}, flags);
+    enqueue.submit<MapWork>(CL_COMMAND_SVM_MAP, MapWork{place, mapping});
+    enqueue.context().svm().mappings().add(pointer, mapping);
   });
 }
 
@@ -128,7 +134,10 @@ cl_int clEnqueueSVMUnmap(cl_command_queue queue, void* pointer, cl_uint waitCoun
   return api::call(queue, [&] {
     Enqueue enqueue(queue, waitCount, waitList, event);
     checkHostPointer(pointer);
-    enqueue.submit<NoWork>(CL_COMMAND_SVM_UNMAP);
+    const Location place(enqueue.context().svm(), pointer);
+    const std::optional<Mapping> mapping = enqueue.context().svm().mappings().take(pointer);
+    if (!mapping || place.storage() == nullptr) return enqueue.submit<NoWork>(CL_COMMAND_SVM_UNMAP);
+    enqueue.submit<UnmapWork>(CL_COMMAND_SVM_UNMAP, UnmapWork{place, *mapping});
   });
 }
 

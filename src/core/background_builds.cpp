@@ -7,16 +7,20 @@
 #include <optional>
 #include <vector>
 
+#include "core/machine.hpp"
 #include "core/process.hpp"
 
 namespace lockstep {
 namespace {
 
-/// Lets an application's two hottest kernels be tuned side by side, without crowding out the kernels themselves.
-constexpr unsigned kMaxThreads = 2;
 constexpr uint64_t kStaleNanoseconds = 500'000'000;
 /// Keeps a build that was ordered a moment ago from seeming urgent on the strength of one launch.
 constexpr uint64_t kLeastAgeNanoseconds = 20'000'000;
+
+/// Lets an application's hottest kernels be tuned side by side, without crowding out the kernels themselves.
+uint64_t maxThreads() {
+  return std::clamp<uint64_t>(machineLimits().processors / 4, 2, 4);
+}
 
 struct Job {
   BackgroundBuild build;
@@ -28,7 +32,7 @@ class BuildQueue {
   bool add(Job job, bool mayWait) {
     const std::scoped_lock lock(mutex_);
     if (exit_.stop_requested()) return false;
-    if (threadCount_ < kMaxThreads) {
+    if (threadCount_ < maxThreads()) {
       startThread("lockstep-build", [this] { work(); });
       ++threadCount_;
     } else if (!mayWait) {

@@ -1,5 +1,7 @@
 #include "core/command.hpp"
 
+#include <algorithm>
+
 namespace lockstep {
 
 Command::Command(Queue& queue, cl_command_type type) : Event(type, CL_QUEUED), queue_(queue) {
@@ -10,9 +12,15 @@ bool Command::follows(const Command& other) const {
   return &other == this || (other.queue_ == queue_ && place_.followsAll && other.place_.number < place_.number);
 }
 
-void Command::submit(std::span<Event* const> waitList, bool callerWaits) {
+void Command::submit(std::span<Event* const> waitList, bool callerWaits, bool isWatched) {
   self_ = this;
-  for (Event* event : waitList) event->addDependent(*this, true);
+  isWatched_ = isWatched;
+  for (Event* event : waitList) {
+    // The stream keeps the order by itself, and a failure in it fails all that follows.
+    const Command* other = event->asCommand();
+    const bool isAhead = other != nullptr && other->queue_ == queue_ && other->isInStream() && !other->hasEnded();
+    if (!isAhead || !queue_->isInOrder()) event->addDependent(*this, true);
+  }
   queue_->admit(*this, !waitList.empty());
   if (!removeBlocker()) return;
   if (callerWaits || isBrief()) return pool::runHere(*this);
@@ -20,27 +28,69 @@ void Command::submit(std::span<Event* const> waitList, bool callerWaits) {
 }
 
 Task* Command::run() noexcept {
-  if (isCancelled_.load(std::memory_order_relaxed)) return finish(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  if (place_.awaitsEnd) return finish(outcome_);
+  if (isCancelled_.load(std::memory_order_relaxed)) return finishInOrder(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
   advance(CL_RUNNING);
-  if (times_) times_->started = nowNanoseconds();
+  Stream::Mark mark = Stream::kCaughtUp;
   try {
     Stream& stream = queue_->stream();
+    if (times_) {
+      times_->started = nowNanoseconds();
+      stopwatch_ = stream.startStopwatch();
+    }
     execute(stream);
-    if (stream.completeLater(*this)) return nullptr;
+    if (stopwatch_) stopwatch_->stop();
+    mark = stream.mark();
   } catch (const std::exception&) {
     const Error error = currentError();
-    reportError(&context(), "a command", error);
-    return finish(error.code());
+    return conclude(&error);
   }
-  return finish(CL_COMPLETE);
+  return mark == Stream::kCaughtUp ? conclude(nullptr) : leaveToStream(mark);
 }
 
-void Command::complete(cl_int status) noexcept {
-  if (Command* ready = finish(status)) pool::post(*ready);
+Command* Command::leaveToStream(Stream::Mark mark) {
+  std::unique_lock lock(queue_->mutex_);
+  Command* next = queue_->passTurn(*this);
+  lock.unlock();
+  mark_.store(mark, std::memory_order_release);
+  wakeSleepers();
+  queue_->stream().completeAt(mark, *this, isWatched_);
+  return next;
+}
+
+void Command::complete(const Error* failure) noexcept {
+  if (Command* ready = conclude(failure)) pool::post(*ready);
+}
+
+Command* Command::conclude(const Error* failure) {
+  if (failure != nullptr) {
+    reportError(&context(), "a command", *failure);
+    return finishInOrder(failure->code());
+  }
+  if (times_) times_->ended = nowNanoseconds();
+  if (times_ && stopwatch_) {
+    // The two clocks agree only to microseconds.
+    const auto [begin, end] = stopwatch_->read();
+    times_->started = std::clamp(begin, times_->started, times_->ended);
+    times_->ended = std::min(times_->started + (end - begin), times_->ended);
+  }
+  return finishInOrder(CL_COMPLETE);
+}
+
+Command* Command::finishInOrder(cl_int status) {
+  stopwatch_.reset();
+  if (place_.startsEarly) {
+    const std::lock_guard lock(queue_->mutex_);
+    if (place_.earlier != nullptr) {
+      outcome_ = status;
+      place_.awaitsEnd = true;
+      return queue_->passTurn(*this);
+    }
+  }
+  return finish(status);
 }
 
 Command* Command::finish(cl_int status) {
-  if (times_) times_->ended = nowNanoseconds();
   discardWork();
   const Ref<Command> keepAlive = std::move(self_);
   // Under one lock, so that whoever sees this command end finds it gone from the queue, and the other way round.

@@ -28,8 +28,8 @@ class Command : public Event, public Task, private Completion {
   bool follows(const Command& other) const;
 
   /// Enters the queue, to run after the events of `waitList`. A command that is ready runs at once on this thread if it
-  /// is brief, or if the caller is going to wait for it anyway.
-  void submit(std::span<Event* const> waitList, bool callerWaits);
+  /// is brief, or if the caller is going to wait for it anyway. `isWatched` says that the application gets the event.
+  void submit(std::span<Event* const> waitList, bool callerWaits, bool isWatched);
 
   /// Counts one more event that has to end first.
   void addBlocker() { blockers_.fetch_add(1, std::memory_order_relaxed); }
@@ -51,14 +51,24 @@ class Command : public Event, public Task, private Completion {
   /// Lets go of all that the work holds, which the event may outlive by far.
   virtual void discardWork() = 0;
 
-  void complete(cl_int status) noexcept override;
+  bool isInStream() const override { return mark_.load(std::memory_order_acquire) != Stream::kCaughtUp; }
+  void awaitStream() override { queue_->stream().await(mark_); }
+
+  Command* leaveToStream(Stream::Mark mark);
+  void complete(const Error* failure) noexcept override;
+  Command* conclude(const Error* failure);
+  Command* finishInOrder(cl_int status);
   Command* finish(cl_int status);
 
   Ref<Queue> queue_;
   Ref<Command> self_;                   ///< from submission to the end
   std::atomic<uint32_t> blockers_ = 1;  ///< submission itself is the first
   std::atomic<bool> isCancelled_ = false;
+  bool isWatched_ = false;
+  cl_int outcome_ = CL_COMPLETE;  ///< while it awaits its end
+  std::atomic<Stream::Mark> mark_ = Stream::kCaughtUp;
   std::optional<Times> times_;
+  std::unique_ptr<Stopwatch> stopwatch_;
   Queue::Place place_;
 };
 
@@ -67,7 +77,7 @@ class Command : public Event, public Task, private Completion {
 template <class W>
 concept Work = requires(W work, Stream& stream) {
   work.run(stream);
-  { std::as_const(work).isBrief() } -> std::same_as<bool>;
+  { std::as_const(work).isBrief(stream) } -> std::same_as<bool>;
 };
 
 template <Work W>
@@ -80,7 +90,7 @@ class CommandFor final : public Command {
 
  private:
   void execute(Stream& stream) override { work_->run(stream); }
-  bool isBrief() const override { return work_->isBrief(); }
+  bool isBrief() const override { return work_->isBrief(queue().stream()); }
   void discardWork() override { work_.reset(); }
 
   std::optional<W> work_;

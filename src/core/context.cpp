@@ -14,7 +14,8 @@ Context::Context(std::vector<Ref<Device>> devices, std::vector<cl_context_proper
       properties_(std::move(properties)),
       notify_(notify),
       userData_(userData),
-      generation_(processGeneration()) {}
+      generation_(processGeneration()),
+      svm_(devices_) {}
 
 Context::~Context() {
   destructorCallbacks_.run();

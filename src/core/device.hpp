@@ -7,10 +7,16 @@
 #include <string>
 #include <vector>
 
+#include "core/error.hpp"
 #include "core/object.hpp"
 #include "protocol/launch_block.hpp"
 
 namespace lockstep {
+
+class Device;
+class DeviceKernel;
+struct DeviceDialect;
+struct KernelSource;
 
 /// What the queues of every device can do.
 inline constexpr cl_command_queue_properties kHostQueueProperties =
@@ -36,6 +42,7 @@ struct DeviceDescription {
   size_t maxParameterBytes = 0;
   size_t printfBufferBytes = 0;
   size_t maxGroupSize = 0;
+  size_t maxGroupDepth = 0;  ///< work-items along z
   cl_uint subGroupSize = 0;
   size_t maxImageSize2d = 0;  ///< pixels along an edge
   size_t maxImageSize3d = 0;
@@ -45,12 +52,15 @@ struct DeviceDescription {
   bool sharesHostMemory = false;
   bool runsNativeKernels = false;
   bool partitions = false;
-  /// These two answer the queries, and are what the compiler is told to define.
+  bool correctsErrors = false;
   std::vector<cl_name_version> extensions;
   std::vector<cl_name_version> languageFeatures;
 };
 
-/// Addresses are unified: one that lies in a device's own memory is no host address, and only that device can use it.
+/// Adds what the dialect decides, and the limits that come from the code that all devices share.
+DeviceDescription completeDescription(DeviceDescription description, const DeviceDialect& dialect);
+
+/// In the host's memory or in a device's own.
 using Address = std::byte*;
 
 /// A block of memory, freed on destruction.
@@ -60,54 +70,98 @@ class Allocation {
   virtual Address address() const = 0;
 };
 
-/// The host's memory, or a device's own.
-class MemorySpace {
- public:
-  /// Aligned to kMaxTypeAlignment, with slack on both sides. Throws CL_MEM_OBJECT_ALLOCATION_FAILURE.
-  virtual std::unique_ptr<Allocation> allocate(size_t bytes) = 0;
-  /// Copies between this space and the host's, either way, and returns when that is done.
-  virtual void transfer(Address to, Address from, size_t bytes) = 0;
-
- protected:
-  ~MemorySpace() = default;
-};
-
 /// The corner of a box of bytes, and the distances between its rows and its slices.
 struct Pitched {
   Address address = nullptr;
   size_t rowPitch = 0;
   size_t slicePitch = 0;
+  /// Whether it lies in the memory of the space or stream that it is given to, rather than in the application's. The
+  /// address cannot tell: shared virtual memory has the same one on both sides.
+  bool isOnDevice = false;
+
+  /// Whether a box of `size` is one run of bytes.
+  bool hasNoGaps(const Extent& size) const {
+    return (size[1] == 1 || rowPitch == size[0]) && (size[2] == 1 || slicePitch == size[0] * size[1]);
+  }
+  /// The box whose corner is at that byte, row and slice of this one.
+  Pitched from(const Extent& corner) const {
+    return {address + corner[0] + corner[1] * rowPitch + corner[2] * slicePitch, rowPitch, slicePitch, isOnDevice};
+  }
 };
 
-/// Hears that a stream has caught up.
+/// The host's memory, or a device's own.
+class MemorySpace {
+ public:
+  /// Aligned to kMaxTypeAlignment, with slack on both sides. Throws CL_MEM_OBJECT_ALLOCATION_FAILURE.
+  virtual std::unique_ptr<Allocation> allocate(size_t bytes) = 0;
+  /// The same, with a block of the host's memory at the same address. The devices of `users` can all reach this one.
+  virtual std::unique_ptr<Allocation> allocateMirrored(size_t bytes, std::span<MemorySpace* const> /*users*/) {
+    return allocate(bytes);
+  }
+  /// Copies between this space and the host's, either way, and returns when that is done.
+  virtual void transfer(Pitched to, Pitched from, const Extent& size) = 0;
+
+ protected:
+  ~MemorySpace() = default;
+};
+
+/// Hears that a stream has reached a mark.
 class Completion {
  public:
-  /// `status` is CL_COMPLETE or an error.
-  virtual void complete(cl_int status) noexcept = 0;
+  /// `failure` is null if all went well.
+  virtual void complete(const Error* failure) noexcept = 0;
 
  protected:
   ~Completion() = default;
 };
 
-class Device;
-class DeviceKernel;
-struct DeviceDialect;
-struct KernelSource;
+/// Times a stream's operations where they take effect.
+class Stopwatch {
+ public:
+  /// By nowNanoseconds().
+  struct Interval {
+    uint64_t begin = 0;
+    uint64_t end = 0;
+  };
 
-/// Does the work of one queue's commands. Operations take effect in the order of the calls, which may return earlier.
+  virtual ~Stopwatch() = default;
+  /// An operation of the stream.
+  virtual void stop() = 0;
+  /// Call it once the stop has taken effect.
+  virtual Interval read() const noexcept = 0;
+};
+
+/// Does the work of one queue's commands. Operations take effect in the order of the calls, which may return earlier,
+/// though not before they are done with the host's memory.
 /// An out-of-order queue calls from several threads at once. A `size` is bytes per row, rows and slices.
 class Stream {
  public:
+  /// A place among the operations.
+  using Mark = uint64_t;
+  static constexpr Mark kCaughtUp = 0;
+
   explicit Stream(Device& device) : device_(device) {}
   virtual ~Stream() = default;
   Device& device() const { return device_; }
 
-  /// Each side lies in the host's memory or the device's.
   virtual void copy(Pitched to, Pitched from, const Extent& size) = 0;
   /// The pattern's size is a power of two up to 128, and divides a row.
   virtual void fill(Pitched to, const Extent& size, std::span<const std::byte> pattern) = 0;
-  /// Returns false if all operations so far have taken effect. Otherwise `completion` is told when they have.
-  virtual bool completeLater(Completion& /*completion*/) { return false; }
+  /// Whether a copy or fill with these sides returns within a few microseconds.
+  virtual bool isBrief(const Extent& size, bool toDevice, bool fromDevice) const = 0;
+
+  // The rest is for streams whose calls do return earlier.
+
+  /// Waits until all operations so far have taken effect.
+  virtual void drain() {}
+  /// Tells the completions that are due. Returns the place behind all operations so far, or kCaughtUp.
+  virtual Mark mark() { return kCaughtUp; }
+  /// Unless it `isUrgent`, `completion` may hear only once later operations have taken effect too.
+  virtual void completeAt(Mark /*mark*/, Completion& /*completion*/, bool /*isUrgent*/) noexcept {}
+  /// Waits for the mark, and tells the completions that are due.
+  virtual void await(Mark /*mark*/) noexcept {}
+  /// Null if the host's clock will do.
+  virtual std::unique_ptr<Stopwatch> startStopwatch() { return nullptr; }
 
  private:
   Device& device_;

@@ -37,19 +37,21 @@ Address DeviceProgram::prepareGlobals() {
                        .workDim = 1};
     const CodegenOverride runsOnce{.tier = Tier::Quick, .cpu = codegen_.cpu};
     globals->initializer = device_.loadKernel({executable_, globalsInitializerKernel(), runsOnce});
-    globals->pendingInitialization = &globals->initializer->prepare(globals->launch());
+    globals->initialization = &globals->initializer->prepare(globals->launch());
     globals_ = std::move(globals);
   }
   return globals_->memory->address();
 }
 
 void DeviceProgram::initializeGlobals(Stream& stream) {
-  if (info().globalVariableBytes == 0) return;
+  if (!hasUninitializedGlobals_) return;
   const std::scoped_lock lock(mutex_);
-  if (globals_->pendingInitialization == nullptr) return;
-  stream.fill({globals_->memory->address()}, {info().globalVariableBytes, 1, 1}, std::array{std::byte{0}});
-  globals_->pendingInitialization->run(stream, globals_->launch());
-  globals_->pendingInitialization = nullptr;
+  if (!hasUninitializedGlobals_) return;
+  const Pitched variables{.address = globals_->memory->address(), .isOnDevice = true};
+  stream.fill(variables, {info().globalVariableBytes, 1, 1}, std::array{std::byte{0}});
+  globals_->initialization->run(stream, globals_->launch());
+  stream.drain();  // other queues may use them next
+  hasUninitializedGlobals_ = false;
 }
 
 }  // namespace lockstep

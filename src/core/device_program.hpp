@@ -75,6 +75,7 @@ class DeviceProgram {
   Address prepareGlobals();
   /// Gives them their first values, the first time.
   void initializeGlobals(Stream& stream);
+  bool hasUninitializedGlobals() const { return hasUninitializedGlobals_; }
 
  private:
   struct Globals {
@@ -83,7 +84,7 @@ class DeviceProgram {
     alignas(kMaxTypeAlignment) LaunchHeader header{};
     std::unique_ptr<Allocation> memory;
     std::unique_ptr<DeviceKernel> initializer;
-    KernelCode* pendingInitialization = nullptr;
+    KernelCode* initialization = nullptr;
   };
 
   Device& device_;
@@ -92,6 +93,7 @@ class DeviceProgram {
   std::mutex mutex_;
   std::vector<std::unique_ptr<DeviceKernel>> kernels_;
   std::unique_ptr<Globals> globals_;
+  std::atomic<bool> hasUninitializedGlobals_ = info().globalVariableBytes != 0;
 };
 
 }  // namespace lockstep

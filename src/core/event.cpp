@@ -9,8 +9,8 @@ namespace {
 
 class EndOfEvent final : public Goal {
  public:
-  explicit EndOfEvent(const Event& event) : event_(event) {}
-  bool reached() const override { return event_.hasEnded(); }
+  EndOfEvent(const Event& event, bool stopsAtStream) : event_(event), stopsAtStream_(stopsAtStream) {}
+  bool reached() const override { return event_.hasEnded() || (stopsAtStream_ && event_.isInStream()); }
   bool needs(const Task& task) const override {
     const auto* other = dynamic_cast<const Command*>(&task);
     return other != nullptr && event_.asCommand() != nullptr && event_.asCommand()->follows(*other);
@@ -18,6 +18,7 @@ class EndOfEvent final : public Goal {
 
  private:
   const Event& event_;
+  bool stopsAtStream_;
 };
 
 struct DueCallback {
@@ -39,14 +40,33 @@ constinit thread_local std::vector<DueCallback>* deferredCallbacks = nullptr;
 cl_int Event::wait() {
   if (hasEnded()) return status();
   context().requireSameProcess();
-  pool::helpToward(EndOfEvent(*this));
+  helpAndSleep(true);
   if (hasEnded()) return status();
+  awaitStream();
+  helpAndSleep(false);
+  return status();
+}
+
+void Event::helpAndSleep(bool stopsAtStream) {
+  const EndOfEvent goal(*this, stopsAtStream);
+  if (!goal.reached()) pool::helpToward(goal);
+  if (goal.reached()) return;
   {
     const std::lock_guard lock(mutex_);
     hasSleepers_ = true;
   }
-  for (cl_int seen = status_.load(); seen > CL_COMPLETE; seen = status_.load()) status_.wait(seen);
-  return status();
+  for (uint32_t seen = wakeUps_; !goal.reached(); seen = wakeUps_) wakeUps_.wait(seen);
+}
+
+void Event::wakeSleepers() {
+  const std::lock_guard lock(mutex_);
+  notifySleepers();
+}
+
+void Event::notifySleepers() {
+  if (!hasSleepers_) return;
+  ++wakeUps_;
+  wakeUps_.notify_all();
 }
 
 void Event::addCallback(Callback callback) {
@@ -86,10 +106,7 @@ void Event::advance(cl_int status) {
 Event::Listeners Event::end(cl_int status) {
   const std::lock_guard lock(mutex_);
   status_.store(status, std::memory_order_release);
-  if (hasSleepers_) {
-    std::atomic_thread_fence(std::memory_order_seq_cst);  // notify_all() first checks whether anyone sleeps
-    status_.notify_all();
-  }
+  notifySleepers();
   return std::move(listeners_);
 }
 

@@ -26,6 +26,9 @@ class Event : public ApiObject<cl_event, ObjectKind::Event, CL_INVALID_EVENT> {
   cl_int status() const { return status_.load(std::memory_order_acquire); }
   bool hasEnded() const { return status() <= CL_COMPLETE; }
 
+  /// Whether all that is left of the work is under way on a device.
+  virtual bool isInStream() const { return false; }
+
   /// Helps with the work, then sleeps, until the event has ended. Returns CL_COMPLETE or the error that it ended with.
   cl_int wait();
   void addCallback(Callback callback);
@@ -45,6 +48,9 @@ class Event : public ApiObject<cl_event, ObjectKind::Event, CL_INVALID_EVENT> {
 
   Event(cl_command_type type, cl_int status) : type_(type), status_(status) {}
 
+  virtual void awaitStream() {}
+  /// Has waiters look at isInStream() again.
+  void wakeSleepers();
   /// Moves on to a status short of the end, and runs the callbacks that are due.
   void advance(cl_int status);
   /// Sets the final status and wakes the waiters. Happens once.
@@ -54,6 +60,9 @@ class Event : public ApiObject<cl_event, ObjectKind::Event, CL_INVALID_EVENT> {
   Command* announceEnd(const Listeners& listeners, Command* ready);
 
  private:
+  void helpAndSleep(bool stopsAtStream);
+  /// With `mutex_` held.
+  void notifySleepers();
   void runCallback(const Callback& callback);
 
   cl_command_type type_;
@@ -61,6 +70,7 @@ class Event : public ApiObject<cl_event, ObjectKind::Event, CL_INVALID_EVENT> {
   std::atomic<bool> hasCallbacks_ = false;
   BriefMutex mutex_;
   bool hasSleepers_ = false;
+  std::atomic<uint32_t> wakeUps_ = 0;
   Listeners listeners_;
 };
 

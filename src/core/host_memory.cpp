@@ -183,8 +183,8 @@ class HostMemory final : public MemorySpace {
     return std::make_unique<LargeBlock>(bytes);
   }
 
-  void transfer(Address to, Address from, size_t bytes) override {
-    copyOnHost({to}, {from}, {bytes, 1, 1}, machineLimits().processors);
+  void transfer(Pitched to, Pitched from, const Extent& size) override {
+    copyOnHost(to, from, size, machineLimits().processors);
   }
 };
 

@@ -105,10 +105,6 @@ size_t volume(const Extent& size) {
   return size[0] * size[1] * size[2];
 }
 
-bool hasNoGaps(const Pitched& box, const Extent& size) {
-  return (size[1] == 1 || box.rowPitch == size[0]) && (size[2] == 1 || box.slicePitch == size[0] * size[1]);
-}
-
 /// Calls `run(position, bytes)` for runs that cover the box, each within one row.
 template <class Run>
 void forEachRun(const Extent& size, unsigned maxThreads, bool streams, const Run& run) {
@@ -129,7 +125,7 @@ void forEachRun(const Extent& size, unsigned maxThreads, bool streams, const Run
 
 void copyOnHost(Pitched to, Pitched from, const Extent& size, unsigned maxThreads) {
   if (to.address == from.address && to.rowPitch == from.rowPitch && to.slicePitch == from.slicePitch) return;
-  const Extent shape = hasNoGaps(to, size) && hasNoGaps(from, size) ? Extent{volume(size), 1, 1} : size;
+  const Extent shape = to.hasNoGaps(size) && from.hasNoGaps(size) ? Extent{volume(size), 1, 1} : size;
   const bool streams = shouldStream(2 * volume(shape), shape[0]);
   forEachRun(shape, maxThreads, streams, [&](const Position& at, size_t bytes) {
     if (streams) return streamCopy(at.in(to), at.in(from), bytes);
@@ -138,7 +134,7 @@ void copyOnHost(Pitched to, Pitched from, const Extent& size, unsigned maxThread
 }
 
 void fillOnHost(Pitched to, const Extent& size, std::span<const std::byte> pattern, unsigned maxThreads) {
-  const Extent shape = hasNoGaps(to, size) ? Extent{volume(size), 1, 1} : size;
+  const Extent shape = to.hasNoGaps(size) ? Extent{volume(size), 1, 1} : size;
   const bool streams = shouldStream(volume(shape), shape[0]);
   const Repeated repeated(pattern);
   forEachRun(shape, maxThreads, streams,

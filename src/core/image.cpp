@@ -1,15 +1,12 @@
 #include "core/image.hpp"
 
-#include "core/host_transfer.hpp"
-#include "core/machine.hpp"
-
 namespace lockstep {
 
 Image::Image(Context& context, const ImageLayout& layout, const MemorySpec& spec, Pitched contents)
     : Memory(context, layout.type, layout.bytes(), spec), layout_(layout) {
   if ((spec.flags & CL_MEM_COPY_HOST_PTR) != 0) {
-    copyOnHost({acquireOnHost(Access::Write), layout.rowPitch, layout.slicePitch}, contents,
-               {layout.size[0] * layout.pixelBytes, layout.size[1], layout.size[2]}, machineLimits().processors);
+    storage().initialize({nullptr, layout.rowPitch, layout.slicePitch}, contents,
+                         {layout.size[0] * layout.pixelBytes, layout.size[1], layout.size[2]});
   }
 }
 

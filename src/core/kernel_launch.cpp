@@ -73,7 +73,6 @@ uint32_t KernelLaunch::bindMemory(const Kernel& kernel) {
     const Kernel::Argument& argument = kernel.arguments()[i];
     if (Memory* memory = argument.memory) {
       operands_[i] = memory;
-      mayMoveMemory_ = mayMoveMemory_ || !memory->storage().isAlwaysOnHost();
       const auto address = reinterpret_cast<uintptr_t>(memory->address(program_->device()));
       if (arg.kind == ArgKind::Image) {
         const ImageDescriptor descriptor = static_cast<const Image*>(memory)->descriptor(program_->device());
@@ -91,17 +90,30 @@ uint32_t KernelLaunch::bindMemory(const Kernel& kernel) {
     const bool isPointer = arg.kind == ArgKind::GlobalPointer || arg.kind == ArgKind::ConstantPointer;
     if (isPointer && launch().word(arg.offset) % kMaxTypeAlignment != 0) facts &= ~kAlignedBuffers;
   }
+  if (kernel.followsSvmPointers() || std::ranges::any_of(kernel.arguments(), &Kernel::Argument::reachesSvm)) {
+    mirroredSvm_ = kernel.context().svm().allMirrored();
+  }
   return facts;
 }
 
 /// Printing may block on a full pipe.
-bool KernelLaunch::isBrief() const {
-  return !info_.usesPrintf && !mayMoveMemory_ && code_->isBrief(launch());
+bool KernelLaunch::isBrief(Stream& stream) const {
+  if (info_.usesPrintf || program_->hasUninitializedGlobals() || !code_->isBrief(launch())) return false;
+  MemorySpace& space = stream.device().memory();
+  for (size_t i = 0; i < info_.args.size(); ++i) {
+    if (operands_[i] && !operands_[i]->storage().isReadyIn(space)) return false;
+  }
+  return std::ranges::all_of(mirroredSvm_, [&](const auto& storage) { return storage->isReadyIn(space); });
 }
 
 void KernelLaunch::run(Stream& stream) {
   for (size_t i = 0; i < info_.args.size(); ++i) {
     if (const Ref<Memory>& memory = operands_[i]) memory->acquire(stream, accessOf(info_.args[i], *memory));
+  }
+  for (const auto& storage : mirroredSvm_) {
+    // Bringing a mapped one to the host would undo what the application is writing there.
+    if (storage->isMapped() && stream.device().description().sharesHostMemory) continue;
+    storage->acquire(stream.device().memory(), Access::Write);
   }
   program_->initializeGlobals(stream);
   if (info_.usesPrintf) {
@@ -111,14 +123,21 @@ void KernelLaunch::run(Stream& stream) {
   }
 }
 
-/// Needs a device that shares the host's memory and has finished when run() returns.
 void KernelLaunch::runAndPrint(Stream& stream) {
-  const auto records = std::make_unique_for_overwrite<uint64_t[]>(kPrintfBufferWords);
-  const std::span buffer(records.get(), kPrintfBufferWords);
-  resetPrintfBuffer(buffer);
-  header().printfBuffer = reinterpret_cast<uintptr_t>(buffer.data());
+  const std::unique_ptr<Allocation> buffer = stream.device().memory().allocate(kPrintfBufferBytes);
+  const Pitched onDevice{.address = buffer->address(), .isOnDevice = true};
+  std::vector<uint64_t> words = emptyPrintfBuffer();
+  const auto onHost = [&] { return Pitched{reinterpret_cast<Address>(words.data())}; };
+  const auto size = [&] { return Extent{words.size() * sizeof(uint64_t), 1, 1}; };
+
+  stream.copy(onDevice, onHost(), size());
+  header().printfBuffer = reinterpret_cast<uintptr_t>(onDevice.address);
   code_->run(stream, launch());
-  const std::string text = formatPrintfBuffer(buffer, program_->info().printfFormats);
+  stream.copy(onHost(), onDevice, size());
+  words.resize(usedPrintfWords(words));
+  stream.copy(onHost(), onDevice, size());
+
+  const std::string text = formatPrintfBuffer(words, program_->info().printfFormats);
   if (text.empty()) return;
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);

@@ -21,7 +21,7 @@ class KernelLaunch {
   KernelLaunch(const KernelLaunch&) = delete;
   KernelLaunch& operator=(const KernelLaunch&) = delete;
 
-  bool isBrief() const;
+  bool isBrief(Stream& stream) const;
   void run(Stream& stream);
 
  private:
@@ -40,7 +40,7 @@ class KernelLaunch {
   std::byte* block_;                                  ///< the aligned part of `storage_`
   SmallArray<Ref<Memory>, kUsualOperands> operands_;  ///< by argument
   uint32_t facts_ = 0;
-  bool mayMoveMemory_ = false;
+  std::vector<std::shared_ptr<Storage>> mirroredSvm_;  ///< that the kernel may reach
   KernelCode* code_ = nullptr;
 };
 

@@ -1,6 +1,6 @@
 #include "core/memory.hpp"
 
-#include <algorithm>
+#include <tuple>
 
 #include "core/host_memory.hpp"
 
@@ -15,12 +15,12 @@ MemorySpec withoutCopiedPointer(MemorySpec spec) {
 }  // namespace
 
 Memory::Memory(Context& context, cl_mem_object_type type, size_t size, MemorySpec spec)
-    : context_(context),
-      type_(type),
-      size_(size),
-      spec_(withoutCopiedPointer(std::move(spec))),
-      ownStorage_(std::in_place, context, size, static_cast<Address>(spec_.hostPointer)),
-      storage_(&*ownStorage_) {}
+    : context_(context), type_(type), size_(size), spec_(withoutCopiedPointer(std::move(spec))) {
+  if (spec_.hostPointer != nullptr)
+    std::tie(svmStorage_, storageOffset_) = context.svm().findMirrored(spec_.hostPointer);
+  storage_ =
+      svmStorage_ ? svmStorage_.get() : &ownStorage_.emplace(context, size, static_cast<Address>(spec_.hostPointer));
+}
 
 Memory::Memory(Memory& parent, size_t offset, cl_mem_object_type type, size_t size, MemorySpec spec)
     : context_(parent.context_),
@@ -45,28 +45,10 @@ Address Memory::acquireOnHost(Access access) const {
   return storage_->acquire(hostMemory(), access) + storageOffset_;
 }
 
-void Memory::addMapping(void* pointer) {
-  const std::lock_guard lock(mutex_);
-  mappings_.push_back(pointer);
-}
-
-bool Memory::removeMapping(void* pointer) {
-  const std::lock_guard lock(mutex_);
-  const auto found = std::ranges::find(mappings_, pointer);
-  if (found == mappings_.end()) return false;
-  mappings_.erase(found);
-  return true;
-}
-
-cl_uint Memory::mapCount() const {
-  const std::lock_guard lock(mutex_);
-  return mappings_.size();
-}
-
 Buffer::Buffer(Context& context, size_t size, const MemorySpec& spec)
     : Memory(context, CL_MEM_OBJECT_BUFFER, size, spec) {
   if ((spec.flags & CL_MEM_COPY_HOST_PTR) != 0) {
-    hostMemory().transfer(acquireOnHost(Access::Write), static_cast<Address>(spec.hostPointer), size);
+    storage().initialize({}, {static_cast<Address>(spec.hostPointer)}, {size, 1, 1});
   }
 }
 

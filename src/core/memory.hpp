@@ -1,7 +1,6 @@
 // Memory objects. Each is a range of a Storage: its own, or that of the object it is a view of.
 #pragma once
 
-#include <mutex>
 #include <optional>
 #include <vector>
 
@@ -47,10 +46,7 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory, CL_INVALID_MEM_OBJEC
   Address hostAddress() const;
   Address acquireOnHost(Access access) const;
 
-  void addMapping(void* pointer);
-  /// False if `pointer` is not mapped.
-  bool removeMapping(void* pointer);
-  cl_uint mapCount() const;
+  OpenMappings& mappings() const { return mappings_; }
   DestructorCallbacks& destructorCallbacks() { return destructorCallbacks_; }
   /// Expires with this object.
   std::weak_ptr<const void> life() const { return life_; }
@@ -68,10 +64,10 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory, CL_INVALID_MEM_OBJEC
   size_t size_;
   MemorySpec spec_;
   std::optional<Storage> ownStorage_;
-  Storage* storage_;
+  std::shared_ptr<Storage> svmStorage_;  ///< in its place, for an object over mirrored shared virtual memory
+  Storage* storage_ = nullptr;
   size_t storageOffset_ = 0;
-  mutable std::mutex mutex_;
-  std::vector<void*> mappings_;
+  mutable OpenMappings mappings_;
   DestructorCallbacks destructorCallbacks_;
   std::shared_ptr<const void> life_ = std::make_shared<char>();
 };

@@ -1,24 +1,19 @@
 #include "core/memory_work.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 namespace lockstep {
-namespace {
 
-/// A few microseconds' worth, with each row counted as a cache miss.
-bool isSmall(const Extent& size) {
-  constexpr size_t kBriefBytes = size_t{128} << 10;
-  constexpr size_t kBytesPerMiss = 256;
-  return (size[0] + kBytesPerMiss) * size[1] * size[2] <= kBriefBytes;
+Location::Location(const SvmHeap& svm, const void* pointer) : Location(pointer) {
+  std::tie(mirrored_, offset_) = svm.findMirrored(pointer);
 }
-
-}  // namespace
 
 // The rows of each box ascend, so the two lists are walked as in a merge.
 bool Location::overlaps(const Location& other, const Extent& size) const {
   if (&memory_->storage() != &other.memory_->storage()) return false;
   const auto startOfRow = [&](const Location& box, size_t row) {
-    return box.memory_->storageOffset() + box.offset_ + row / size[1] * box.slicePitch_ + row % size[1] * box.rowPitch_;
+    return box.storageOffset() + row / size[1] * box.slicePitch_ + row % size[1] * box.rowPitch_;
   };
   const size_t rows = size[1] * size[2];
   for (size_t mine = 0, theirs = 0; mine < rows && theirs < rows;) {
@@ -31,7 +26,8 @@ bool Location::overlaps(const Location& other, const Extent& size) const {
 }
 
 Pitched Location::acquire(Stream& stream, Access access) const {
-  return {(memory_ ? memory_->acquire(stream, access) : pointer_) + offset_, rowPitch_, slicePitch_};
+  if (storage() == nullptr) return {pointer_ + offset_, rowPitch_, slicePitch_};
+  return {storage()->acquire(stream.device().memory(), access) + storageOffset(), rowPitch_, slicePitch_, true};
 }
 
 void CopyWork::run(Stream& stream) const {
@@ -39,8 +35,9 @@ void CopyWork::run(Stream& stream) const {
   stream.copy(to_.acquire(stream, Access::Write), from, size_);
 }
 
-bool CopyWork::isBrief() const {
-  return isSmall(size_) && to_.needsNoMove() && from_.needsNoMove();
+bool CopyWork::isBrief(Stream& stream) const {
+  return stream.isBrief(size_, to_.storage() != nullptr, from_.storage() != nullptr) && to_.needsNoMove(stream) &&
+         from_.needsNoMove(stream);
 }
 
 FillWork::FillWork(Location to, const Extent& size, std::span<const std::byte> pattern)
@@ -52,11 +49,12 @@ void FillWork::run(Stream& stream) const {
   stream.fill(to_.acquire(stream, Access::Write), size_, {pattern_.data(), patternBytes_});
 }
 
-bool FillWork::isBrief() const {
-  return isSmall(size_) && to_.needsNoMove();
+bool FillWork::isBrief(Stream& stream) const {
+  return stream.isBrief(size_, to_.storage() != nullptr, true) && to_.needsNoMove(stream);
 }
 
 void MigrateWork::run(Stream& stream) const {
+  if (toHost) stream.drain();
   for (const Ref<Memory>& object : objects) {
     if (toHost) {
       object->acquireOnHost(Access::Read);
@@ -66,7 +64,7 @@ void MigrateWork::run(Stream& stream) const {
   }
 }
 
-bool MigrateWork::isBrief() const {
+bool MigrateWork::isBrief(Stream& /*stream*/) const {
   return std::ranges::all_of(objects, [](const Ref<Memory>& object) { return object->storage().isAlwaysOnHost(); });
 }
 

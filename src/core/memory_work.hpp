@@ -15,19 +15,31 @@ class Location {
         offset_(offset),
         rowPitch_(rowPitch),
         slicePitch_(slicePitch) {}
+  /// A pointer that may lie in shared virtual memory.
+  Location(const SvmHeap& svm, const void* pointer);
 
   /// Null for a pointer.
   Memory* memory() const { return memory_.get(); }
   size_t offset() const { return offset_; }
+  /// Null for plain memory of the host.
+  Storage* storage() const { return memory_ ? &memory_->storage() : mirrored_.get(); }
+  Mapping mapping(const Extent& size, cl_map_flags flags) const {
+    return {storageOffset(), rowPitch_, slicePitch_, size, flags};
+  }
   /// Whether the boxes of `size` here and at `other` share a byte. Both are in memory objects.
   bool overlaps(const Location& other, const Extent& size) const;
 
   /// The box as the stream's device sees it.
   Pitched acquire(Stream& stream, Access access) const;
-  bool needsNoMove() const { return !memory_ || memory_->storage().isAlwaysOnHost(); }
+  bool needsNoMove(Stream& stream) const {
+    return storage() == nullptr || storage()->isReadyIn(stream.device().memory());
+  }
 
  private:
+  size_t storageOffset() const { return (memory_ ? memory_->storageOffset() : 0) + offset_; }
+
   Ref<Memory> memory_;
+  std::shared_ptr<Storage> mirrored_;
   Address pointer_ = nullptr;
   size_t offset_;
   size_t rowPitch_;
@@ -38,7 +50,7 @@ class CopyWork {
  public:
   CopyWork(Location to, Location from, const Extent& size) : to_(std::move(to)), from_(std::move(from)), size_(size) {}
   void run(Stream& stream) const;
-  bool isBrief() const;
+  bool isBrief(Stream& stream) const;
 
  private:
   Location to_;
@@ -50,7 +62,7 @@ class FillWork {
  public:
   FillWork(Location to, const Extent& size, std::span<const std::byte> pattern);
   void run(Stream& stream) const;
-  bool isBrief() const;
+  bool isBrief(Stream& stream) const;
 
  private:
   Location to_;
@@ -59,13 +71,23 @@ class FillWork {
   size_t patternBytes_;
 };
 
-/// Brings a memory object to the host. It stays there after the unmap, until a device asks for it.
 struct MapWork {
-  Ref<Memory> memory;
-  Access access;
+  Location place;
+  Mapping mapping;
 
-  void run(Stream& /*stream*/) const { memory->acquireOnHost(access); }
-  bool isBrief() const { return memory->storage().isAlwaysOnHost(); }
+  void run(Stream& stream) const {
+    stream.drain();
+    place.storage()->map(mapping);
+  }
+  bool isBrief(Stream& /*stream*/) const { return place.storage()->isAlwaysOnHost(); }
+};
+
+struct UnmapWork {
+  Location place;
+  Mapping mapping;
+
+  void run(Stream& /*stream*/) const { place.storage()->unmap(mapping); }
+  bool isBrief(Stream& /*stream*/) const { return !mapping.writes() || place.storage()->isAlwaysOnHost(); }
 };
 
 struct MigrateWork {
@@ -73,13 +95,13 @@ struct MigrateWork {
   bool toHost;
 
   void run(Stream& stream) const;
-  bool isBrief() const;
+  bool isBrief(Stream& stream) const;
 };
 
 /// For commands that only have a place in the order.
 struct NoWork {
   void run(Stream& /*stream*/) const {}
-  static bool isBrief() { return true; }
+  static bool isBrief(Stream& /*stream*/) { return true; }
 };
 
 }  // namespace lockstep

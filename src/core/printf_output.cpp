@@ -163,9 +163,12 @@ class Formatter {
 
 }  // namespace
 
-void resetPrintfBuffer(std::span<uint64_t> buffer) {
-  buffer[0] = buffer.size() - kBufferHeaderWords;
-  buffer[1] = 0;
+std::vector<uint64_t> emptyPrintfBuffer() {
+  return {kPrintfBufferWords - kBufferHeaderWords, 0};
+}
+
+size_t usedPrintfWords(Words start) {
+  return kBufferHeaderWords + std::min<uint64_t>(start[1], kPrintfBufferWords - kBufferHeaderWords);
 }
 
 std::string formatPrintfBuffer(Words buffer, std::span<const std::string> strings) {

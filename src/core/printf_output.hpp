@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace lockstep {
 
@@ -11,8 +12,11 @@ namespace lockstep {
 inline constexpr size_t kPrintfBufferBytes = size_t{16} << 20;
 inline constexpr size_t kPrintfBufferWords = kPrintfBufferBytes / sizeof(uint64_t);
 
-/// Makes `buffer` an empty printf buffer, by writing its first two words. The rest may stay uninitialized.
-void resetPrintfBuffer(std::span<uint64_t> buffer);
+/// The first words of an empty printf buffer. The rest may stay uninitialized.
+std::vector<uint64_t> emptyPrintfBuffer();
+
+/// How much of a buffer that starts with these words is in use.
+size_t usedPrintfWords(std::span<const uint64_t> start);
 
 /// The text of the records in `buffer`, in order. Calls that did not fit are left out whole.
 /// `strings` is ProgramInfo::printfFormats.

@@ -34,13 +34,18 @@ void Queue::finish() {
 
 void Queue::admit(Command& command, bool hasWaitList) {
   const bool isBarrier = command.type() == CL_COMMAND_BARRIER;
-  const bool isInOrder = (properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0;
-  const bool followsAll = isInOrder || (!hasWaitList && (isBarrier || command.type() == CL_COMMAND_MARKER));
+  const bool followsAll = isInOrder() || (!hasWaitList && (isBarrier || command.type() == CL_COMMAND_MARKER));
 
   const std::lock_guard lock(mutex_);
-  if (followsAll && last_ != nullptr) command.addBlocker();
+  const bool startsEarly = last_ != nullptr && last_->place_.hasPassedTurn;
+  const bool awaitsTurn = followsAll && last_ != nullptr && !startsEarly;
+  if (awaitsTurn) command.addBlocker();
   if (!followsAll && barrier_ != nullptr) barrier_->addDependent(command, false);
-  command.place_ = {.earlier = last_, .number = ++admitted_, .followsAll = followsAll};
+  command.place_ = {.earlier = last_,
+                    .number = ++admitted_,
+                    .followsAll = followsAll,
+                    .awaitsTurn = awaitsTurn,
+                    .startsEarly = startsEarly};
   (last_ != nullptr ? last_->place_.later : first_) = &command;
   last_ = &command;
   if (isBarrier) barrier_ = &command;
@@ -52,8 +57,21 @@ Command* Queue::remove(Command& command) {
   (earlier != nullptr ? earlier->place_.later : first_) = later;
   (later != nullptr ? later->place_.earlier : last_) = earlier;
   if (barrier_ == &command) barrier_ = nullptr;
-  const bool laterIsFirst = earlier == nullptr && later != nullptr;
-  return laterIsFirst && later->place_.followsAll && later->removeBlocker() ? later : nullptr;
+  if (earlier != nullptr || later == nullptr) return nullptr;
+  return later->place_.awaitsEnd ? later : giveTurn(*later);
+}
+
+Command* Queue::passTurn(Command& command) {
+  if (!isInOrder()) return nullptr;
+  command.place_.hasPassedTurn = true;
+  Command* later = command.place_.later;
+  if (later == nullptr || !later->place_.awaitsTurn) return nullptr;
+  later->place_.startsEarly = true;
+  return giveTurn(*later);
+}
+
+Command* Queue::giveTurn(Command& command) {
+  return std::exchange(command.place_.awaitsTurn, false) && command.removeBlocker() ? &command : nullptr;
 }
 
 }  // namespace lockstep

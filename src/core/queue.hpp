@@ -17,7 +17,12 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue, CL_INV
     Command* earlier = nullptr;
     Command* later = nullptr;
     uint64_t number = 0;
-    bool followsAll = false;  ///< it starts only once it is the first in the list
+    bool followsAll = false;  ///< it ends only once it is the first in the list
+    bool awaitsTurn = false;  ///< it has a blocker for the commands before it
+    /// It may start while those before it are still in the stream, which keeps them in order.
+    bool startsEarly = false;
+    bool hasPassedTurn = false;  ///< its work is done, or is in the stream
+    bool awaitsEnd = false;      ///< its work is done, but it is not the first yet
   };
 
   Queue(Context& context, Device& device, cl_command_queue_properties properties,
@@ -42,6 +47,10 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue, CL_INV
   void admit(Command& command, bool hasWaitList);
   /// Takes out `command`, with `mutex_` held. Returns the command that this makes ready, if any.
   Command* remove(Command& command);
+  /// Lets the next command of an in-order queue start, with `mutex_` held. Returns it if that makes it ready.
+  Command* passTurn(Command& command);
+  static Command* giveTurn(Command& command);
+  bool isInOrder() const { return (properties() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0; }
 
   Ref<Context> context_;
   Ref<Device> device_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/host_memory.hpp"
+#include "core/launch.hpp"
 
 namespace lockstep {
 
@@ -20,9 +21,29 @@ Storage::Storage(const Context& context, size_t bytes, Address hostBytes) : byte
   if (homeSpace_ != nullptr) homeAddress_ = copyIn(*homeSpace_).address;
 }
 
+Storage::Storage(MemorySpace& space, std::unique_ptr<Allocation> mirrored, Address address, size_t bytes)
+    : bytes_(bytes), mirroredSpace_(&space) {
+  copies_.push_back({&hostMemory(), nullptr, address});
+  copies_.push_back({&space, std::move(mirrored), address});
+}
+
+Pitched Storage::Copy::box(const Mapping& part) const {
+  return {address + part.offset, part.rowPitch, part.slicePitch, space != &hostMemory()};
+}
+
+Storage::Copy* Storage::findCopy(MemorySpace& space) {
+  const MemorySpace* holder = mirroredSpace_ != nullptr && &space != &hostMemory() ? mirroredSpace_ : &space;
+  const auto found = std::ranges::find(copies_, holder, &Copy::space);
+  return found != copies_.end() ? &*found : nullptr;
+}
+
+Storage::Copy* Storage::findCurrent() {
+  const auto found = std::ranges::find(copies_, true, &Copy::isCurrent);
+  return found != copies_.end() ? &*found : nullptr;
+}
+
 Storage::Copy& Storage::copyIn(MemorySpace& space) {
-  const auto found = std::ranges::find(copies_, &space, &Copy::space);
-  if (found != copies_.end()) return *found;
+  if (Copy* found = findCopy(space)) return *found;
   std::unique_ptr<Allocation> allocation = space.allocate(bytes_);
   Address address = allocation->address();
   return copies_.emplace_back(Copy{&space, std::move(allocation), address});
@@ -35,14 +56,48 @@ Address Storage::addressAway(MemorySpace& space) {
 
 // All data goes by way of the host, which is the one space that every other can reach.
 void Storage::refresh(Copy& stale) {
-  const auto source = std::ranges::find(copies_, true, &Copy::isCurrent);
-  if (source != copies_.end()) {
+  if (const Copy* source = findCurrent()) {
+    const Mapping whole{.size = {bytes_, 1, 1}};
     Copy& host = copyIn(hostMemory());
-    if (!host.isCurrent) source->space->transfer(host.address, source->address, bytes_);
+    if (!host.isCurrent) source->space->transfer(host.box(whole), source->box(whole), whole.size);
     host.isCurrent = true;
-    if (&stale != &host) stale.space->transfer(stale.address, host.address, bytes_);
+    if (&stale != &host) stale.space->transfer(stale.box(whole), host.box(whole), whole.size);
   }
   stale.isCurrent = true;
+}
+
+bool Storage::needsNoMove(MemorySpace& space) {
+  const std::unique_lock lock(mutex_, std::try_to_lock);  // its holder may be in the middle of a move
+  const Copy* copy = lock ? findCopy(space) : nullptr;
+  return copy != nullptr && (copy->isCurrent || findCurrent() == nullptr);
+}
+
+void Storage::initialize(Pitched to, Pitched contents, const Extent& size) {
+  MemorySpace& space = homeSpace_ != nullptr ? *homeSpace_ : hostMemory();
+  space.transfer({acquire(space, Access::Write), to.rowPitch, to.slicePitch, true}, contents, size);
+}
+
+void Storage::map(const Mapping& mapping) {
+  if (isAlwaysOnHost_) return;
+  const std::lock_guard lock(mutex_);
+  ++mappingCount_;
+  Copy& host = copyIn(hostMemory());
+  const Copy* source = findCurrent();
+  if (host.isCurrent || source == nullptr || mapping.flags == CL_MAP_WRITE_INVALIDATE_REGION) return;
+  source->space->transfer(host.box(mapping), source->box(mapping), mapping.size);
+  host.isCurrent = volumeOf(mapping.size) == bytes_;
+}
+
+void Storage::unmap(const Mapping& mapping) {
+  if (isAlwaysOnHost_) return;
+  const std::lock_guard lock(mutex_);
+  --mappingCount_;
+  if (!mapping.writes()) return;
+  Copy& host = copyIn(hostMemory());
+  if (findCurrent() == nullptr) host.isCurrent = true;
+  for (const Copy& copy : copies_) {
+    if (copy.isCurrent && &copy != &host) copy.space->transfer(copy.box(mapping), host.box(mapping), mapping.size);
+  }
 }
 
 Address Storage::move(MemorySpace& space, Access access) {

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "core/context.hpp"
+#include "core/mapping.hpp"
 
 namespace lockstep {
 
@@ -18,6 +19,9 @@ class Storage {
   /// `hostBytes`, unless null, is the application's memory and serves as the host's copy.
   /// Allocates at once if the context has one memory space, so that a lack of memory shows at creation.
   Storage(const Context& context, size_t bytes, Address hostBytes);
+  /// Shared virtual memory: `bytes` at `address`, within a mirrored allocation of `space` that serves all devices with
+  /// memory of their own.
+  Storage(MemorySpace& space, std::unique_ptr<Allocation> mirrored, Address address, size_t bytes);
 
   /// Where the copy in `space` is; that never changes. It is up to date only after acquire().
   Address address(MemorySpace& space) { return &space == homeSpace_ ? homeAddress_ : addressAway(space); }
@@ -26,7 +30,16 @@ class Storage {
   Address acquire(MemorySpace& space, Access access) { return isAlwaysOnHost_ ? homeAddress_ : move(space, access); }
 
   /// If so, acquire() takes no time.
+  bool isReadyIn(MemorySpace& space) { return isAlwaysOnHost_ || needsNoMove(space); }
   bool isAlwaysOnHost() const { return isAlwaysOnHost_; }
+
+  /// Gives a new storage its first contents. `to` has no address.
+  void initialize(Pitched to, Pitched contents, const Extent& size);
+
+  /// These move only the mapping's box, to the host's copy and back. Devices may use the other bytes meanwhile.
+  void map(const Mapping& mapping);
+  void unmap(const Mapping& mapping);
+  bool isMapped() const { return mappingCount_ != 0; }
 
  private:
   struct Copy {
@@ -34,10 +47,15 @@ class Storage {
     std::unique_ptr<Allocation> allocation;
     Address address;
     bool isCurrent = false;
+
+    Pitched box(const Mapping& part) const;
   };
 
   Copy& copyIn(MemorySpace& space);
+  Copy* findCopy(MemorySpace& space);
+  Copy* findCurrent();
   void refresh(Copy& stale);
+  bool needsNoMove(MemorySpace& space);
   Address addressAway(MemorySpace& space);
   Address move(MemorySpace& space, Access access);
 
@@ -45,6 +63,8 @@ class Storage {
   bool isAlwaysOnHost_ = false;
   MemorySpace* homeSpace_ = nullptr;  ///< the context's only space, if it has only one
   Address homeAddress_ = nullptr;
+  MemorySpace* mirroredSpace_ = nullptr;
+  std::atomic<uint32_t> mappingCount_ = 0;
   std::unique_ptr<Allocation> hostAllocation_;  ///< in place of `copies_`, if always on the host
   std::mutex mutex_;
   std::list<Copy> copies_;

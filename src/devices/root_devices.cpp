@@ -1,35 +1,95 @@
 // The kinds of device, by their names in LOCKSTEP_DEVICES.
 #include <algorithm>
 #include <cstdio>
+#include <list>
+#include <mutex>
 
+#include "core/options.hpp"
 #include "core/platform.hpp"
 #include "devices/cpu/cpu_device.hpp"
+#include "devices/cuda/cuda_device.hpp"
 
 namespace lockstep {
 namespace {
 
-Ref<Device> createDevice(const std::string& name) {
-  if (name == "cpu") return make<CpuDevice>(describeCpu());
+using Devices = std::vector<Ref<Device>>;
+
+bool namesGpus(const std::string& name) {
+  return name == "gpu" || name.starts_with("gpu:");
+}
+
+/// Always printed: the application would only say that it has found no device.
+Devices complain(const std::string& name, const std::string& reason) {
+  std::fprintf(stderr, "lockstep: LOCKSTEP_DEVICES names '%s', but %s\n", name.c_str(), reason.c_str());
+  return {};
+}
+
+Devices findGpus(const std::string& name) {
+  const CudaDevices& gpus = cudaDevices();
+  if (gpus.devices.empty() && !options().devices.empty()) return complain(name, gpus.reasonForNone);
+  if (name == "gpu") return gpus.devices;
+  for (size_t i = 0; i < gpus.devices.size(); ++i) {
+    if (name == "gpu:" + std::to_string(i)) return {gpus.devices[i]};
+  }
+  return complain(name, "the last one is gpu:" + std::to_string(gpus.devices.size() - 1));
+}
+
+Devices createDevices(const std::string& name) {
+  if (namesGpus(name)) return findGpus(name);
+  if (name == "cpu") return {make<CpuDevice>(describeCpu())};
   if (name == "cpu-as-gpu") {
     DeviceDescription description = describeCpu();
     description.type = CL_DEVICE_TYPE_GPU;
-    return make<CpuDevice>(std::move(description));
+    return {make<CpuDevice>(std::move(description))};
   }
-  // Always printed: the application would only say that it has found no device.
-  std::fprintf(stderr, "lockstep: LOCKSTEP_DEVICES names '%s', but the devices are cpu and cpu-as-gpu\n", name.c_str());
-  return nullptr;
+  return complain(name, "the devices are cpu, gpu, gpu:NUMBER and cpu-as-gpu");
+}
+
+/// One name of the list, and its devices once they have been asked for.
+struct Selection {
+  const Devices& devices() {
+    std::call_once(isCreated, [&] { created = createDevices(name); });
+    return created;
+  }
+
+  std::string name;
+  std::once_flag isCreated;
+  Devices created;
+};
+
+std::list<Selection>& selections() {
+  static auto& all = *[] {
+    auto* list = new std::list<Selection>;
+    const std::vector<std::string> byDefault{"gpu", "cpu"};
+    for (const std::string& name : options().devices.empty() ? byDefault : options().devices) {
+      if (std::ranges::count(*list, name, &Selection::name) == 0) list->emplace_back().name = name;
+    }
+    return list;
+  }();
+  return all;
 }
 
 }  // namespace
 
-std::vector<Ref<Device>> createRootDevices(const std::vector<std::string>& names) {
-  if (names.empty()) return {createDevice("cpu")};
-  std::vector<Ref<Device>> devices;
-  for (auto name = names.begin(); name != names.end(); ++name) {
-    if (std::find(names.begin(), name, *name) != name) continue;
-    if (Ref<Device> device = createDevice(*name)) devices.push_back(std::move(device));
+Devices rootDevices(cl_device_type type) {
+  Devices matching;
+  cl_device_type asDefault = CL_DEVICE_TYPE_DEFAULT;
+  for (Selection& selection : selections()) {
+    // Starting CUDA takes long.
+    if (namesGpus(selection.name) && (type & (CL_DEVICE_TYPE_GPU | asDefault)) == 0) continue;
+    for (const Ref<Device>& device : selection.devices()) {
+      const cl_device_type types = device->description().type | std::exchange(asDefault, 0);
+      if ((types & type) != 0 && std::ranges::count(matching, device) == 0) matching.push_back(device);
+    }
   }
-  return devices;
+  return matching;
+}
+
+const char* reasonForNoGpu() {
+  if (!rootDevices(CL_DEVICE_TYPE_GPU).empty()) return nullptr;
+  const bool isWanted = std::ranges::any_of(selections(), namesGpus, &Selection::name);
+  return isWanted && cudaDevices().devices.empty() ? cudaDevices().reasonForNone.c_str()
+                                                   : "LOCKSTEP_DEVICES selects none";
 }
 
 }  // namespace lockstep

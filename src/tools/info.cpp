@@ -28,6 +28,11 @@ void describe(const cl::Device& device) {
             << "  local memory    " << (device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() >> 10) << " KiB\n";
 }
 
+void explainMissingGpu(const cl::Platform& platform) {
+  void* query = clGetExtensionFunctionAddressForPlatform(platform(), "clGetReasonForNoGpuLOCKSTEP");
+  if (const char* reason = reinterpret_cast<const char* (*)()>(query)()) std::cout << "\nNo GPU: " << reason << '\n';
+}
+
 void listDevices() try {
   selectThisInstall();
   const cl::Platform platform = cl::Platform::get();
@@ -36,6 +41,7 @@ void listDevices() try {
   if (devices.empty()) throw std::runtime_error("no device is selected; see LOCKSTEP_DEVICES");
   std::cout << platform.getInfo<CL_PLATFORM_VERSION>() << '\n';
   for (const cl::Device& device : devices) describe(device);
+  explainMissingGpu(platform);
 } catch (const cl::Error& error) {
   throw std::runtime_error(std::string(error.what()) + " failed with " + std::to_string(error.err()));
 }

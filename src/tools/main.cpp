@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
+#include <regex>
 #include <stdexcept>
 
 #include "tools/commands.hpp"
@@ -9,8 +10,12 @@ namespace lockstep::tools {
 
 void addDeviceOption(CLI::App& command) {
   const auto select = [](const std::string& device) { setenv("LOCKSTEP_DEVICES", device.c_str(), 1); };
-  command.add_option_function<std::string>("--device", select, "The one device to offer")
-      ->check(CLI::IsMember({"cpu", "cpu-as-gpu"}));
+  const auto checkNumbered = [](const std::string& device) {
+    return std::regex_match(device, std::regex("gpu:[0-9]+")) ? "" : device + " is no gpu:NUMBER";
+  };
+  const CLI::Validator numberedGpu(checkNumbered, "gpu:NUMBER");
+  command.add_option_function<std::string>("--device", select, "The device to offer")
+      ->check(CLI::IsMember({"cpu", "gpu", "cpu-as-gpu"}) | numberedGpu);
 }
 
 std::string installedFile(const std::string& relativePath) {

@@ -15,9 +15,9 @@ class CountingMemory final : public MemorySpace {
     ++allocations;
     return hostMemory().allocate(bytes);
   }
-  void transfer(Address to, Address from, size_t bytes) override {
+  void transfer(Pitched to, Pitched from, const Extent& size) override {
     ++transfers;
-    hostMemory().transfer(to, from, bytes);
+    hostMemory().transfer(to, from, size);
   }
 
   int allocations = 0;
@@ -37,7 +37,7 @@ class SeparateDevice final : public CpuDevice {
 
   CountingMemory ownMemory;
   bool lags = false;
-  Completion* pending = nullptr;
+  std::vector<Completion*> pending;
 
  private:
   struct LaggingStream final : Stream {
@@ -46,11 +46,12 @@ class SeparateDevice final : public CpuDevice {
     void fill(Pitched to, const Extent& size, std::span<const std::byte> pattern) override {
       fillOnHost(to, size, pattern, 1);
     }
-    bool completeLater(Completion& completion) override {
-      auto& owner = static_cast<SeparateDevice&>(device());
-      if (owner.lags) owner.pending = &completion;
-      return owner.lags;
+    bool isBrief(const Extent& /*size*/, bool /*toDevice*/, bool /*fromDevice*/) const override { return true; }
+    Mark mark() override { return owner().lags ? 1 : kCaughtUp; }
+    void completeAt(Mark /*mark*/, Completion& completion, bool /*isUrgent*/) noexcept override {
+      owner().pending.push_back(&completion);
     }
+    SeparateDevice& owner() const { return static_cast<SeparateDevice&>(device()); }
   };
 };
 
@@ -125,8 +126,30 @@ TEST_F(SeparateMemory, AnEventEndsWhenTheStreamSaysSo) {
   test::Event event;
   ASSERT_EQ(clEnqueueMarker(onFirst_, event.out()), CL_SUCCESS);
   EXPECT_EQ(test::info<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS), CL_RUNNING);
-  first_->pending->complete(CL_OUT_OF_RESOURCES);
+  const Error failure(CL_OUT_OF_RESOURCES, "a fault");
+  first_->pending[0]->complete(&failure);
   EXPECT_EQ(test::info<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS), CL_OUT_OF_RESOURCES);
+}
+
+TEST_F(SeparateMemory, CommandsEnterTheStreamEarlyButEndInOrder) {
+  first_->lags = true;
+  std::array<test::Event, 2> events;
+  for (test::Event& event : events) ASSERT_EQ(clEnqueueMarker(onFirst_, event.out()), CL_SUCCESS);
+  ASSERT_EQ(first_->pending.size(), 2);
+  first_->pending[1]->complete(nullptr);
+  EXPECT_EQ(test::info<cl_int>(clGetEventInfo, events[1], CL_EVENT_COMMAND_EXECUTION_STATUS), CL_RUNNING);
+  first_->pending[0]->complete(nullptr);
+  EXPECT_EQ(clWaitForEvents(1, std::array{events[1].get()}.data()), CL_SUCCESS);
+}
+
+TEST_F(SeparateMemory, ADeviceMayWriteBesideAMapping) {
+  const test::Memory memory = makeBuffer(CL_MEM_COPY_HOST_PTR);
+  fill(onFirst_, memory, 0, '1');
+  void* mapped = clEnqueueMapBuffer(onFirst_, memory, CL_TRUE, CL_MAP_WRITE, 2, 2, 0, nullptr, nullptr, nullptr);
+  fill(onFirst_, memory, 1, '2');
+  *static_cast<char*>(mapped) = 'h';
+  ASSERT_EQ(clEnqueueUnmapMemObject(onFirst_, memory, mapped, 0, nullptr, nullptr), CL_SUCCESS);
+  EXPECT_EQ(read(onFirst_, memory), "12hd");
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "core/launch.hpp"
-#include "devices/cpu/local_size.hpp"
+#include "core/local_size.hpp"
 
 namespace lockstep {
 namespace {
@@ -66,7 +66,7 @@ TEST(TilingTest, KeepsEdgesShort) {
 
 TEST(LocalSizeTest, FillsVectorsAndCores) {
   const auto choose = [](const Extent& global, unsigned threads = 4) {
-    return chooseCpuLocalSize(global, 4096, threads);
+    return fittingLocalSize(global, {4096, 4096, 16}, threads);
   };
   EXPECT_EQ(choose({1 << 20, 1, 1}), (Extent{256, 1, 1}));
   EXPECT_EQ(choose({1920, 1080, 1}), (Extent{64, 4, 1}));
@@ -75,7 +75,8 @@ TEST(LocalSizeTest, FillsVectorsAndCores) {
   EXPECT_EQ(choose({101 * 103, 1, 1}), (Extent{103, 1, 1}));
   EXPECT_EQ(choose({10007, 1, 1}), (Extent{1, 1, 1}));
   EXPECT_EQ(choose({2, 2, 4096}), (Extent{2, 2, 64}));
-  EXPECT_EQ(chooseCpuLocalSize({1 << 20, 1, 1}, 8, 4), (Extent{8, 1, 1}));
+  EXPECT_EQ(fittingLocalSize({1 << 20, 1, 1}, {8, 8, 16}, 4), (Extent{8, 1, 1}));
+  EXPECT_EQ(fittingLocalSize({1, 1, 1 << 20}, {1024, 64, 32}, 4), (Extent{1, 1, 64}));
 }
 
 }  // namespace

@@ -6,18 +6,10 @@
 namespace lockstep {
 namespace {
 
-/// A race needs both: launches to cover an application's cycle, and time to drown interrupts.
-constexpr uint64_t kLeastRounds = 8;
-constexpr double kLeastSecondsEach = 0.01;
-/// Either of these ends it, since the slower candidates cost the application time.
-constexpr uint64_t kMostRounds = 1000;
-constexpr double kMostSecondsEach = 0.05;
-/// So does a lead of this much over all others, once the leader's time is more than noise.
+/// A lead of this much over all others ends a race, once the leader's time is more than noise.
 constexpr double kPlainLead = 2;
 constexpr uint64_t kLeastRoundsForLead = 3;
 constexpr double kLeastSecondsForLead = 2e-3;
-/// A candidate's first run faults its code in. That matters only beside times shorter than this.
-constexpr double kColdStartSeconds = 2e-3;
 /// Candidate 0 is the cost model's choice, and loses only to a clear gain.
 constexpr double kClearGain = 0.97;
 
@@ -35,7 +27,7 @@ void CandidateRace::record(std::span<const double> seconds) {
 
   const uint64_t rounds = recorded_ / totals_.size();
   const auto fastest = std::ranges::min_element(totals_);
-  if (rounds == 1 && *fastest < kColdStartSeconds) {
+  if (rounds == 1 && *fastest < rules_.coldStartSeconds) {
     std::ranges::fill(totals_, 0);
   } else if (hasSeenEnough(rounds)) {
     winner_ = *fastest < kClearGain * totals_[0] ? fastest - totals_.begin() : 0;
@@ -48,7 +40,8 @@ bool CandidateRace::hasSeenEnough(uint64_t rounds) const {
       std::ranges::count_if(totals_, [&](double total) { return total < kPlainLead * least; }) == 1;
   if (hasPlainLead && rounds >= kLeastRoundsForLead && least >= kLeastSecondsForLead) return true;
   const double mean = std::reduce(totals_.begin(), totals_.end()) / static_cast<double>(totals_.size());
-  return (rounds >= kLeastRounds && mean >= kLeastSecondsEach) || rounds >= kMostRounds || mean >= kMostSecondsEach;
+  return (rounds >= rules_.leastRounds && mean >= rules_.leastSecondsEach) || rounds >= rules_.mostRounds ||
+         mean >= rules_.mostSecondsEach;
 }
 
 }  // namespace lockstep

@@ -6,6 +6,8 @@
 #include <span>
 #include <vector>
 
+#include "core/tiers/tier_policy.hpp"
+
 namespace lockstep {
 
 /// Finds the fastest of some equivalent variants by dealing out the parts of real launches among them, in turn.
@@ -13,7 +15,8 @@ namespace lockstep {
 /// as many launches as there are candidates, each also gets every part of the range once.
 class CandidateRace {
  public:
-  explicit CandidateRace(uint32_t candidateCount) : totals_(candidateCount) {}
+  explicit CandidateRace(uint32_t candidateCount, const RaceRules& rules = {})
+      : rules_(rules), totals_(candidateCount) {}
 
   /// The candidate that gets the first part of the next launch.
   uint32_t deal();
@@ -26,6 +29,7 @@ class CandidateRace {
  private:
   bool hasSeenEnough(uint64_t rounds) const;
 
+  RaceRules rules_;
   std::vector<double> totals_;
   std::optional<uint32_t> winner_;
   uint64_t dealt_ = 0;

@@ -6,17 +6,15 @@
 namespace lockstep {
 namespace {
 
-constexpr uint32_t kGeneralFacts = kNarrowIds | kSmallBuffers;
-
 /// The quick variant of nearly all launches without images or samplers.
-VariantSpec usualSpec() {
-  return {.assumptions = {.facts = kGeneralFacts}};
+VariantSpec usualSpec(const VariantSource& source) {
+  return {.assumptions = {.facts = source.policy().generalFacts}};
 }
 
-Assumptions generalAssumptions(const KernelInfo& kernel, const Launch& launch) {
-  Assumptions assumptions{.facts = launch.facts & kGeneralFacts};
+Assumptions generalAssumptions(const VariantSource& source, const Launch& launch) {
+  Assumptions assumptions{.facts = launch.facts & source.policy().generalFacts};
   const auto know = [&](uint32_t offset) { assumptions.add({offset, launch.word(offset)}); };
-  for (const ArgInfo& arg : kernel.args) {
+  for (const ArgInfo& arg : source.kernel().args) {
     if (arg.kind == ArgKind::Sampler) know(arg.offset);
     if (arg.kind != ArgKind::Image) continue;
     know(arg.offset + offsetof(ImageDescriptor, channelOrder));
@@ -34,7 +32,7 @@ class TieredKernel::HeadStart {
     const std::scoped_lock lock(mutex_);
     if (isTaken_) return;
     try {
-      variant_ = source.obtain(usualSpec(), stop);
+      variant_ = source.obtain(usualSpec(source), stop);
     } catch (const std::exception&) {
       variant_ = nullptr;  // The launch tries again, and has a caller to tell.
     }
@@ -43,7 +41,7 @@ class TieredKernel::HeadStart {
   std::unique_ptr<Variant> take(const VariantSource& source) {
     const std::scoped_lock lock(mutex_);
     isTaken_ = true;
-    return variant_ ? std::move(variant_) : source.obtain(usualSpec());
+    return variant_ ? std::move(variant_) : source.obtain(usualSpec(source));
   }
 
  private:
@@ -66,7 +64,7 @@ void TieredKernel::expectLaunch() {
     return arg.kind == ArgKind::Image || arg.kind == ArgKind::Sampler;
   };
   if (std::ranges::any_of(source_->kernel().args, needsLaunch)) return;
-  if (KernelCache::ofUser().has(source_->keyOf(usualSpec()))) return;
+  if (KernelCache::ofUser().has(source_->keyOf(usualSpec(*source_)))) return;
   const auto build = [weak = std::weak_ptr(headStart_), source = source_](const std::stop_token& stop) {
     if (const auto headStart = weak.lock()) headStart->build(*source, stop);
   };
@@ -78,11 +76,6 @@ KernelCode& TieredKernel::prepare(const Launch& launch) {
   Code& code = known != nullptr ? *known : add(launch);
   requireResources(code.family->general(), launch);
   return code;
-}
-
-/// A kernel that reaches shared virtual memory may be waiting for the very thread that enqueues it.
-bool TieredKernel::Code::isBrief(const Launch& launch) {
-  return (launch.facts & kSmallBuffers) != 0 && family->isTiny(launch);
 }
 
 TieredKernel::Code* TieredKernel::find(const Launch& launch) const {
@@ -104,9 +97,9 @@ TieredKernel::Code& TieredKernel::add(const Launch& launch) {
 }
 
 std::shared_ptr<VariantFamily> TieredKernel::createFamily(const Launch& launch) {
-  VariantSpec spec{.assumptions = generalAssumptions(source_->kernel(), launch)};
+  VariantSpec spec{.assumptions = generalAssumptions(*source_, launch)};
   std::unique_ptr<Variant> variant =
-      spec.assumptions == usualSpec().assumptions ? headStart_->take(*source_) : source_->obtain(spec);
+      spec.assumptions == usualSpec(*source_).assumptions ? headStart_->take(*source_) : source_->obtain(spec);
   if (forcedTier_ == Tier::Tuned) {
     spec.tier = Tier::Tuned;
     spec.assumptions.facts = launch.facts;

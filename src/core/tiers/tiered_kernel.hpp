@@ -21,11 +21,12 @@ class TieredKernel : public DeviceKernel {
 
   /// Throws CL_OUT_OF_RESOURCES if the variant cannot run the launch.
   virtual void requireResources(const Variant& variant, const Launch& launch) const = 0;
+  virtual bool isBrief(VariantFamily& family, const Launch& launch) const = 0;
   virtual void run(VariantFamily& family, Stream& stream, const Launch& launch) const = 0;
 
  private:
   struct Code final : KernelCode {
-    bool isBrief(const Launch& launch) override;
+    bool isBrief(const Launch& launch) override { return kernel->isBrief(*family, launch); }
     void run(Stream& stream, const Launch& launch) override { kernel->run(*family, stream, launch); }
 
     const TieredKernel* kernel = nullptr;

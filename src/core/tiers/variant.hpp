@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/launch.hpp"
+#include "core/tiers/tier_policy.hpp"
 #include "protocol/cpu_variant.hpp"
 #include "protocol/hash.hpp"
 #include "protocol/kernel_info.hpp"
@@ -34,6 +35,7 @@ class VariantSource {
   virtual ~VariantSource() = default;
 
   virtual const KernelInfo& kernel() const = 0;
+  virtual TierPolicy policy() const { return {}; }
   /// The key of the variant in the kernel cache.
   virtual Hash keyOf(const VariantSpec& spec) const = 0;
   /// Null unless the cache has it.

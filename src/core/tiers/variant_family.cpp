@@ -1,14 +1,13 @@
 #include "core/tiers/variant_family.hpp"
 
 #include <bit>
+#include <future>
 
 #include "core/tiers/variant_log.hpp"
 
 namespace lockstep {
 namespace {
 
-/// A tuned build takes a few quick ones. The low end is assumed, since it runs beside the kernel and holds nobody up.
-constexpr double kQuickBuildsPerTunedBuild = 2;
 /// Lets a kernel earn its tuning by being launched often, however short it is.
 constexpr double kSecondsCreditedPerLaunch = 20e-6;
 /// In prices: how long a word that used to change must hold still to be compiled in again.
@@ -28,17 +27,38 @@ size_t specificity(const Assumptions& assumptions) {
   return assumptions.words.size() + std::popcount(assumptions.facts);
 }
 
-/// Stops at the first failure; the kernel then just keeps the variants that it has.
-std::vector<std::unique_ptr<Variant>> obtainCandidates(const VariantSource& source, VariantSpec spec, uint32_t count,
-                                                       const std::stop_token& stop) {
-  std::vector<std::unique_ptr<Variant>> variants;
+/// Null on failure; the kernel then just keeps the variants that it has.
+std::unique_ptr<Variant> obtainCandidate(const VariantSource& source, VariantSpec spec, uint32_t later,
+                                         const std::stop_token& stop) {
+  spec.candidate += later;
   try {
-    for (; variants.size() < count && !stop.stop_requested(); ++spec.candidate) {
-      variants.push_back(source.obtain(spec, stop));
-    }
+    if (!stop.stop_requested()) return source.obtain(spec, stop);
   } catch (const std::exception& error) {
     if (!stop.stop_requested()) logVariant(source.kernel(), spec, error.what());
   }
+  return nullptr;
+}
+
+/// Up to the first that fails or does not exist.
+std::vector<std::unique_ptr<Variant>> obtainCandidates(const VariantSource& source, const VariantSpec& spec,
+                                                       uint32_t count, const std::stop_token& stop) {
+  // The second policy is for when no thread can be started.
+  const std::launch sideBySide = std::launch::async | std::launch::deferred;
+  const std::launch manner = source.policy().candidatesAtOnce > 1 ? sideBySide : std::launch::deferred;
+  std::stop_source needless;
+  const std::stop_callback passOn(stop, [&] { needless.request_stop(); });
+  std::vector<std::future<std::unique_ptr<Variant>>> builds(count);
+  for (uint32_t i = 0; i < count; ++i) {
+    builds[i] = std::async(manner, [&, i] { return obtainCandidate(source, spec, i, needless.get_token()); });
+  }
+  std::vector<std::unique_ptr<Variant>> variants;
+  for (auto& build : builds) {
+    std::unique_ptr<Variant> variant = build.get();
+    if (!variant) break;
+    const uint32_t existing = variants.emplace_back(std::move(variant))->candidateCount;
+    if (spec.candidate + variants.size() >= existing) break;
+  }
+  needless.request_stop();
   return variants;
 }
 
@@ -50,7 +70,8 @@ VariantFamily::VariantFamily(std::shared_ptr<const VariantSource> source, Varian
       spec_(std::move(spec)),
       general_(std::move(general)),
       tunes_(tunes),
-      price_(kQuickBuildsPerTunedBuild * general_->buildSeconds),
+      policy_(source_->policy()),
+      price_(policy_.priceInQuickBuilds * general_->buildSeconds),
       history_(general_->usefulWords, kSettlingPrices * price_),
       forecast_(source_->kernel()) {
   if (!tunes_) return;
@@ -89,13 +110,14 @@ const Variant& VariantFamily::checkIn(const Launch& launch, double busySeconds) 
 
 void VariantFamily::end(const Turn& turn, const Launch& launch, const Timing& timing) {
   const std::scoped_lock lock(mutex_);
-  forecast_.record(launch, timing.busy);
+  if (timing.isMeasured) forecast_.record(launch, timing.busy);
   if (!tunes_) return;
   Specialization* served = turn.specialization;
   if (!timing.rivalSeconds.empty() && served->stage == Stage::Racing) {
     served->race->record(timing.rivalSeconds);
     if (served->race->winner()) settle(*served);
   }
+  if (served == nullptr && timing.busy >= policy_.earningLaunchSeconds) unrewardedSeconds_ = price_;
   charge(served, launch, timing.busy - timing.reported + kSecondsCreditedPerLaunch);
 }
 
@@ -155,12 +177,13 @@ void VariantFamily::reward(Specialization* serving, const Launch& launch) {
   });
   if (!isCovered && orderedCount_ < kMaxSpecializations) {
     ++orderedCount_;
-    order(insert({std::move(wanted)}, Stage::Building), 0, 1);
+    order(insert({std::move(wanted)}, Stage::Building), 0, policy_.candidatesAtOnce);
   } else if (serving != nullptr && serving->stage == Stage::Unrivalled) {
-    const uint32_t rivals = serving->best->candidateCount - 1;
+    const auto built = static_cast<uint32_t>(serving->candidates.size());
+    const uint32_t rivals = serving->best->candidateCount - built;
     if (serving->servedSeconds < kRivalPrice * rivals * serving->best->buildSeconds) return;
     serving->stage = Stage::BuildingRivals;
-    order(*serving, 1, rivals);
+    order(*serving, built, rivals);
   }
 }
 
@@ -215,8 +238,10 @@ void VariantFamily::install(Specialization& specialization, std::vector<std::uni
   specialization.demand = nullptr;
   auto& candidates = specialization.candidates;
   std::ranges::move(variants, std::back_inserter(candidates));
-  if (specialization.stage == Stage::BuildingRivals) {
-    specialization.race.emplace(candidates.size());
+  const bool hasAllRivals = candidates.size() > 1 && candidates.size() == candidates.front()->candidateCount;
+  if (specialization.stage == Stage::BuildingRivals || hasAllRivals) {
+    specialization.best = candidates.front().get();
+    specialization.race.emplace(candidates.size(), policy_.race);
     specialization.stage = Stage::Racing;
   } else if (candidates.empty()) {
     specialization.stage = Stage::Failed;

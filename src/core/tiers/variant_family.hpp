@@ -37,6 +37,7 @@ class VariantFamily : public std::enable_shared_from_this<VariantFamily> {
     double busy = 0;                   ///< summed over the threads
     double reported = 0;               ///< the part of `busy` that checkIn() has heard of
     std::vector<double> rivalSeconds;  ///< empty unless the turn's rivals ran
+    bool isMeasured = true;            ///< if not, `busy` is the forecast
   };
 
   /// If `tunes` is false, `general` runs all launches.
@@ -92,6 +93,7 @@ class VariantFamily : public std::enable_shared_from_this<VariantFamily> {
   const VariantSpec spec_;
   const std::unique_ptr<Variant> general_;
   const bool tunes_;
+  const TierPolicy policy_;
   /// The running time that earns a build.
   const double price_;
 

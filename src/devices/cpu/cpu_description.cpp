@@ -1,25 +1,13 @@
-#include <algorithm>
 #include <cstdlib>
 
 #include "core/host_memory.hpp"
 #include "core/machine.hpp"
-#include "core/printf_output.hpp"
 #include "devices/cpu/cpu_device.hpp"
 #include "protocol/cpu_variant.hpp"
 #include "protocol/dialect.hpp"
 
 namespace lockstep {
 namespace {
-
-constexpr size_t kMebibyte = size_t{1} << 20;
-
-std::vector<cl_name_version> withVersion(const std::vector<std::string>& names, cl_version version) {
-  std::vector<cl_name_version> list;
-  for (const std::string& name : names) {
-    name.copy(list.emplace_back(cl_name_version{.version = version}).name, CL_NAME_VERSION_MAX_NAME_SIZE - 1);
-  }
-  return list;
-}
 
 /// What Linux says of the first processor.
 class CpuInfo {
@@ -59,9 +47,8 @@ cl_uint vectorBytes(const CpuInfo& cpu) {
 
 DeviceDescription describeCpu() {
   const CpuInfo cpu;
-  const DeviceDialect dialect = cpuDialect();
   const std::string vendor = cpu.field("vendor_id", "Unknown");
-  return {
+  const DeviceDescription description{
       .type = CL_DEVICE_TYPE_CPU,
       .name = cpu.field("model name", "CPU"),
       .vendor = vendor,
@@ -73,25 +60,16 @@ DeviceDescription describeCpu() {
       .maxAllocationBytes = hostMemoryBudget() / 16 * 15,  // leaves room for the other objects
       .cacheBytes = lastLevelCacheBytes(),
       .cacheLineBytes = 64,
-      .localMemoryBytes = dialect.maxLocalBytes,
       .localMemoryType = CL_GLOBAL,
-      .maxConstantBufferBytes = 16 * kMebibyte,
-      .maxGlobalVariableBytes = dialect.maxGlobalVariableBytes,
-      .maxParameterBytes = 4096,
-      .printfBufferBytes = kPrintfBufferBytes,
       .maxGroupSize = kMaxGroupSize,
+      .maxGroupDepth = kMaxGroupSize,
       .subGroupSize = kCpuSubGroupSize,
-      .maxImageSize2d = 16384,
-      .maxImageSize3d = 2048,
-      .maxImageArraySize = 2048,
-      .maxImageBufferSize = std::min(128 * kMebibyte, hostMemoryBudget() / sizeof(cl_float4)),
       .svmCapabilities = CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS,
       .sharesHostMemory = true,
       .runsNativeKernels = true,
       .partitions = true,
-      .extensions = withVersion(dialect.extensions, CL_MAKE_VERSION(1, 0, 0)),
-      .languageFeatures = withVersion(dialect.features, CL_MAKE_VERSION(3, 0, 0)),
   };
+  return completeDescription(description, cpuDialect());
 }
 
 }  // namespace lockstep

@@ -14,6 +14,12 @@ class CpuStream final : public Stream {
   void fill(Pitched to, const Extent& size, std::span<const std::byte> pattern) override {
     fillOnHost(to, size, pattern, threads());
   }
+  /// Each row counts as a cache miss.
+  bool isBrief(const Extent& size, bool /*toDevice*/, bool /*fromDevice*/) const override {
+    constexpr size_t kBriefBytes = size_t{128} << 10;
+    constexpr size_t kBytesPerMiss = 256;
+    return (size[0] + kBytesPerMiss) * size[1] * size[2] <= kBriefBytes;
+  }
 
  private:
   unsigned threads() const { return device().description().computeUnits; }

@@ -2,10 +2,10 @@
 #include <bit>
 
 #include "core/error.hpp"
+#include "core/local_size.hpp"
 #include "core/tiers/tiered_kernel.hpp"
 #include "devices/cpu/cpu_device.hpp"
 #include "devices/cpu/cpu_launch.hpp"
-#include "devices/cpu/local_size.hpp"
 #include "devices/cpu/variant_source.hpp"
 #include "protocol/dialect.hpp"
 
@@ -27,7 +27,7 @@ class CpuKernel final : public TieredKernel {
   size_t maxGroupSize() const override { return maxGroupSize_; }
   size_t preferredGroupSizeMultiple() const override { return std::min<size_t>(kCpuSubGroupSize, maxGroupSize_); }
   Extent chooseLocalSize(const Extent& globalSize, unsigned computeUnits) const override {
-    return chooseCpuLocalSize(globalSize, maxGroupSize_, computeUnits);
+    return fittingLocalSize(globalSize, {maxGroupSize_, maxGroupSize_, kCpuSubGroupSize}, computeUnits);
   }
 
  private:
@@ -35,6 +35,11 @@ class CpuKernel final : public TieredKernel {
     const uint64_t bytes = arenaBytes(static_cast<const CpuVariant&>(variant).traits, launch.header());
     require(bytes <= maxArenaBytes_, CL_OUT_OF_RESOURCES, "a work-group needs ", bytes,
             " bytes of local and private memory, but a compute unit has ", maxArenaBytes_);
+  }
+
+  /// A kernel that reaches shared virtual memory may be waiting for the very thread that enqueues it.
+  bool isBrief(VariantFamily& family, const Launch& launch) const override {
+    return (launch.facts & kSmallBuffers) != 0 && family.isTiny(launch);
   }
 
   void run(VariantFamily& family, Stream& stream, const Launch& launch) const override {
