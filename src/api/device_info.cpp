@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "api/entry.hpp"
 #include "api/platform.hpp"
 

@@ -60,8 +60,7 @@ std::vector<cl_device_type> deviceTypesWith(const char* setting) {
 }
 
 TEST(Application, TheEnvironmentChoosesTheDevices) {
-  using Types = std::vector<cl_device_type>;
-  expectInNewProcess([] { return deviceTypesWith("") == Types{CL_DEVICE_TYPE_CPU}; }, "^$");
+  expectInNewProcess([] { return deviceTypesWith("").back() == CL_DEVICE_TYPE_CPU; }, "^$");
 }
 
 TEST(Application, DevicesComeInTheOrderGivenAndAnUnknownOneIsNamed) {

@@ -38,6 +38,13 @@ void useThisBuild(const TemporaryFolder& cache) {
   setenv("OCL_ICD_VENDORS", (icd.parent_path() / "").c_str(), 1);
   unsetenv("OCL_ICD_FILENAMES");
   setenv("XDG_CACHE_HOME", cache.path().c_str(), 1);
+  const char* devices = std::getenv("LOCKSTEP_TEST_DEVICES");
+  setenv("LOCKSTEP_DEVICES", devices != nullptr ? devices : "cpu", 1);
+}
+
+bool testsGpu() {
+  const char* devices = std::getenv("LOCKSTEP_TEST_DEVICES");
+  return devices != nullptr && std::string_view(devices).starts_with("gpu");
 }
 
 CommandResult runShell(const std::string& command) {

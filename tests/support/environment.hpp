@@ -26,7 +26,11 @@ class TemporaryFolder {
 };
 
 /// Shows the loader this build's library alone, and keeps the kernel cache in `cache`. Call before any OpenCL call.
+/// The devices are those of LOCKSTEP_TEST_DEVICES, or else the CPU.
 void useThisBuild(const TemporaryFolder& cache);
+
+/// Whether the first of those is a GPU.
+bool testsGpu();
 
 struct CommandResult {
   int status = 0;      ///< the exit status, or 128 plus the signal that ended the command

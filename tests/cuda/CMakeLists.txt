@@ -1,0 +1,12 @@
+# The GPU device against a stand-in for NVIDIA's driver. The tests link it, so the library finds it loaded.
+add_library(mock-cuda SHARED mock/mock_cuda.cpp)
+set_target_properties(mock-cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/mock-cuda)
+
+lockstep_add_tests(cuda-tests SANITIZE LIBRARIES mock-cuda)
+set_tests_properties(cuda-tests.0 PROPERTIES ENVIRONMENT "LOCKSTEP_TEST_DEVICES=gpu,cpu;MOCK_CUDA_GPUS=2")
+
+# The stand-in runs no kernels, but all else of the API works on it.
+add_test(NAME api-tests.mock-gpu COMMAND api-tests --gtest_filter=Buffer*:Image*:Event*:Queue*)
+set_tests_properties(api-tests.mock-gpu PROPERTIES LABELS sanitize
+                     ENVIRONMENT "LOCKSTEP_TEST_DEVICES=gpu;LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/mock-cuda")
