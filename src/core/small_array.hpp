@@ -15,7 +15,7 @@ class SmallArray {
 
   T* data() { return large_.empty() ? small_.data() : large_.data(); }
   T& operator[](size_t index) { return data()[index]; }
-  const T& operator[](size_t index) const { return data()[index]; }
+  const T& operator[](size_t index) const { return large_.empty() ? small_[index] : large_[index]; }
 
  private:
   std::array<T, Inline> small_;
