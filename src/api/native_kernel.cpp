@@ -15,7 +15,8 @@ struct NativeWork {
   std::vector<std::byte> arguments;
   std::vector<BufferSlot> slots;
 
-  void run(Stream& /*stream*/) {
+  void run(Stream& stream) {
+    stream.drain();
     for (const auto& [buffer, offset] : slots) {
       const void* address = buffer ? buffer->acquireOnHost(Access::Write) : nullptr;
       std::memcpy(&arguments[offset], static_cast<const void*>(&address), sizeof(address));

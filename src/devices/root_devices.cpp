@@ -6,6 +6,7 @@
 
 #include "core/options.hpp"
 #include "core/platform.hpp"
+#include "core/process.hpp"
 #include "devices/cpu/cpu_device.hpp"
 #include "devices/cuda/cuda_device.hpp"
 
@@ -57,16 +58,18 @@ struct Selection {
   Devices created;
 };
 
+/// A forked child chooses anew, as it cannot use its parent's GPUs.
 std::list<Selection>& selections() {
-  static auto& all = *[] {
-    auto* list = new std::list<Selection>;
-    const std::vector<std::string> byDefault{"gpu", "cpu"};
-    for (const std::string& name : options().devices.empty() ? byDefault : options().devices) {
-      if (std::ranges::count(*list, name, &Selection::name) == 0) list->emplace_back().name = name;
+  struct Selections {
+    Selections() {
+      const std::vector<std::string> byDefault{"gpu", "cpu"};
+      for (const std::string& name : options().devices.empty() ? byDefault : options().devices) {
+        if (std::ranges::count(list, name, &Selection::name) == 0) list.emplace_back().name = name;
+      }
     }
-    return list;
-  }();
-  return all;
+    std::list<Selection> list;
+  };
+  return perProcess<Selections>().list;
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ std::vector<std::filesystem::path> workerThreads() {
   for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
     std::string name;
     std::ifstream(thread.path() / "comm") >> name;
-    if (name.starts_with("lockstep")) workers.push_back(thread);
+    if (name == "lockstep-worker") workers.push_back(thread);
   }
   return workers;
 }
@@ -85,6 +85,7 @@ TEST(Application, RefusalsAreLoggedOnRequest) {
 }
 
 TEST(Application, SmallTransfersStartNoThread) {
+  if (testsGpu()) GTEST_SKIP() << "a GPU is started and watched by threads";
   expectInNewProcess([] {
     const Session session;
     return session.read(session.buffer<int>({1, 2})) == std::vector{1, 2} && workerThreads().empty();
@@ -92,6 +93,7 @@ TEST(Application, SmallTransfersStartNoThread) {
 }
 
 TEST(Application, ThePoolFitsTheAffinityMask) {
+  if (testsGpu()) GTEST_SKIP() << "the compute units are not the pool's";
   expectInNewProcess([] {
     cpu_set_t one{};
     CPU_SET(sched_getcpu(), &one);
@@ -103,6 +105,7 @@ TEST(Application, ThePoolFitsTheAffinityMask) {
 }
 
 TEST(Application, WorkersBlockSignalsAndSleepWhenIdle) {
+  if (testsGpu()) GTEST_SKIP() << "a GPU fills without the pool";
   ASSERT_TRUE(fillInParallel(Session()));
   ASSERT_FALSE(workerThreads().empty());
   for (const std::filesystem::path& worker : workerThreads()) {

@@ -23,7 +23,7 @@ TEST_F(BufferTest, RefusesBadCreation) {
   expectOfBoth(CL_INVALID_BUFFER_SIZE, context(), 0, 0, nullptr);
   const auto largest = deviceInfo<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE);
   expectOfBoth(CL_INVALID_BUFFER_SIZE, context(), 0, largest + 1, nullptr);
-  const Memory inTheWay = makeBuffer(4);
+  const Memory inTheWay = makeBuffer(largest / 2);
   expectOfBoth(CL_MEM_OBJECT_ALLOCATION_FAILURE, context(), 0, largest, nullptr);
   expectOfBoth(CL_SUCCESS, context(), 0, 4, nullptr);
   const std::array<cl_mem_properties, 3> unknown = {0x7FFF, 0, 0};
@@ -214,8 +214,8 @@ TEST_F(BufferTest, LivesUntilItsCommandEndsThoughTheEventLivesOn) {
 class SvmTest : public ApiTest {
  protected:
   static constexpr size_t kSize = 256;
-  uint8_t* svm_ =
-      static_cast<uint8_t*>(clSVMAlloc(context(), CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, kSize, 0));
+  uint8_t* svm_ = static_cast<uint8_t*>(
+      clSVMAlloc(context(), testsGpu() ? 0 : CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, kSize, 0));
 };
 
 TEST_F(SvmTest, AllocatesAlignedOrNotAtAll) {

@@ -94,7 +94,9 @@ TEST_F(ImageTest, RefusesBadDescriptors) {
   EXPECT_EQ(
       creationStatus<Memory>(clCreateImageWithProperties, context(), unknown.data(), 0, &kRgba8, &mipmapped, nullptr),
       CL_INVALID_PROPERTY);
-  const Memory allButAPage = makeBuffer(deviceInfo<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) - 4096);
+  if (testsGpu()) return;  // How much memory its driver has left is not known to the page.
+  const auto half = deviceInfo<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 2;
+  const std::array allButAPage{makeBuffer(half), makeBuffer(half - 4096)};
   EXPECT_EQ(status(plane(64, 64)), CL_MEM_OBJECT_ALLOCATION_FAILURE);
 }
 

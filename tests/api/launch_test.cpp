@@ -49,8 +49,8 @@ TEST_F(LaunchTest, RunsMoreWorkItemsThanFitInABox) {
     })");
   const auto out = zeros<cl_ulong>(1);
   constexpr size_t kItems = (size_t{1} << 31) + 4096;
-  run(kernel, {.global = {kItems}, .local = {4096}}, out);
-  EXPECT_THAT(read(out), ElementsAre(kItems - 4096));
+  run(kernel, {.global = {kItems}, .local = {1024}}, out);
+  EXPECT_THAT(read(out), ElementsAre(kItems - 1024));
 }
 
 TEST_F(LaunchTest, EmptyRangeRunsNothingAndStillHasAnEvent) {
@@ -193,6 +193,7 @@ TEST_F(LaunchTest, KernelsHaveTheirOwnFloatingPointMode) {
 }
 
 TEST_F(LaunchTest, LargePrivateArraysNeedNoStackFromTheCaller) {
+  if (testsGpu()) GTEST_SKIP() << "a GPU has less private memory, and no use for the caller's stack";
   const Kernel kernel = buildKernel(R"(
     kernel void f(global int* out) {
       volatile int big[1 << 18];

@@ -118,7 +118,8 @@ class SubDeviceTest : public ApiTest {
   using Properties = std::vector<cl_device_partition_property>;
 
   void SetUp() override {
-    if (units_ < 2) GTEST_SKIP() << "the process may use only one processor";
+    if (deviceInfo<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) < 2)
+      GTEST_SKIP() << "the device cannot be partitioned";
   }
 
   cl_uint units_ = deviceInfo<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);

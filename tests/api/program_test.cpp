@@ -216,8 +216,8 @@ TEST_F(ProgramTest, RefusesASecondBuildWhileOneIsInProgress) {
 }
 
 TEST_F(ProgramTest, BuildsForEachDeviceOnItsOwn) {
-  const auto units = info<cl_uint>(clGetDeviceInfo, device(), CL_DEVICE_MAX_COMPUTE_UNITS);
-  if (units < 2) GTEST_SKIP() << "one compute unit cannot be partitioned";
+  const auto mostParts = info<cl_uint>(clGetDeviceInfo, device(), CL_DEVICE_PARTITION_MAX_SUB_DEVICES);
+  if (mostParts < 2) GTEST_SKIP() << "the device cannot be partitioned";
   const std::array<cl_device_partition_property, 5> counts{CL_DEVICE_PARTITION_BY_COUNTS, 1, 1, 0, 0};
   std::array<cl_device_id, 2> parts{};
   ASSERT_EQ(clCreateSubDevices(device(), counts.data(), parts.size(), parts.data(), nullptr), CL_SUCCESS);

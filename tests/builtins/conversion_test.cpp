@@ -151,7 +151,11 @@ void expectRoundedStores(const Session& session, const std::string& options) {
                                   options + " -DT=" + typeName<T>()),
               {.global = {inputs.size()}}, out, session.buffer(inputs));
   const std::vector<uint16_t> stored = session.read(out);
-  for (size_t i = 0; i < stored.size(); ++i) ASSERT_EQ(stored[i], expected[i]) << inputs[i / 4] << kModes[i % 4].suffix;
+  // A NaN's payload and sign are the device's to choose.
+  const auto canonical = [](uint16_t half) { return (half & 0x7fff) > kHalfInfinity ? 0x7e00 : half; };
+  for (size_t i = 0; i < stored.size(); ++i) {
+    ASSERT_EQ(canonical(stored[i]), canonical(expected[i])) << inputs[i / 4] << kModes[i % 4].suffix;
+  }
 }
 
 TEST_P(Half, FloatsRoundInEveryMode) {

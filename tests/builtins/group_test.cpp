@@ -10,6 +10,10 @@ namespace {
 
 constexpr const char* kVersion = "-cl-std=CL3.0";
 
+int subGroupSize() {
+  return testsGpu() ? 32 : 16;
+}
+
 using WorkItems = ClTest;
 
 TEST_F(WorkItems, QueriesDescribeASmallerLastGroup) {
@@ -90,7 +94,7 @@ TYPED_TEST(Collectives, OfAWorkGroup) {
 }
 
 TYPED_TEST(Collectives, OfASubGroup) {
-  this->expectCollectives("sub_group_", 16);
+  this->expectCollectives("sub_group_", subGroupSize());
 }
 
 using Groups = ClTest;
@@ -106,15 +110,19 @@ TEST_F(Groups, SubGroupsFollowLinearIdsAcrossRows) {
                   kVersion),
       {.global = {7, 5}, .local = {7, 5}}, out);
   std::vector<int> expected;
+  const int size = subGroupSize();
+  const int count = 32 / size + 1;
   for (int i = 0; i < 35; ++i) {
-    expected.insert(expected.end(), {i / 16, i % 16, i < 32 ? 16 : 3, 16, 3, 3, i / 16 * 16 + 2, 31});
+    expected.insert(expected.end(),
+                    {i / size, i % size, i < 32 ? size : 3, size, count, count, i / size * size + 2, 31});
   }
   EXPECT_EQ(read(out), expected);
 }
 
 TEST_F(Groups, ASubGroupCanWaitForALaterOne) {
-  constexpr int kSize = 70;
-  const auto out = zeros<int>(2 * kSize);
+  const int size = 4 * subGroupSize() + 6;
+  const size_t items = size;
+  const auto out = zeros<int>(2 * items);
   run(buildKernel(R"(kernel void test(global int* out) {
         local atomic_int turns[2];
         local int total;
@@ -132,10 +140,10 @@ TEST_F(Groups, ASubGroupCanWaitForALaterOne) {
         out[get_global_id(0)] = total - before + work_group_reduce_add(1);
       })",
                   kVersion),
-      {.global = {2 * kSize}, .local = {kSize}}, out);
+      {.global = {2 * items}, .local = {items}}, out);
   const std::vector before{5432, 543, 54, 5, 0};
-  std::vector<int> expected(2 * kSize);
-  for (int i = 0; i < 2 * kSize; ++i) expected[i] = 54321 - before[i % kSize / 16] + kSize;
+  std::vector<int> expected(2 * items);
+  for (int i = 0; i < 2 * size; ++i) expected[i] = 54321 - before[i % size / subGroupSize()] + size;
   EXPECT_EQ(read(out), expected);
 }
 
@@ -148,8 +156,8 @@ TEST_F(Groups, ALockInsideASubGroupIsReleased) {
         atomic_xchg(state, 0);
       })",
                   kVersion),
-      {.global = {80}, .local = {20}}, state);
-  EXPECT_EQ(read(state), (std::vector{0, 4 * (16 * 16 + 4 * 4)}));
+      {.global = {144}, .local = {36}}, state);
+  EXPECT_EQ(read(state), (std::vector{0, 4 * (32 * subGroupSize() + 4 * 4)}));
 }
 
 TEST_F(Groups, AsyncCopiesMoveMoreElementsThanTheGroupHasItems) {

@@ -7,6 +7,6 @@ lockstep_add_tests(cuda-tests SANITIZE LIBRARIES mock-cuda)
 set_tests_properties(cuda-tests.0 PROPERTIES ENVIRONMENT "LOCKSTEP_TEST_DEVICES=gpu,cpu;MOCK_CUDA_GPUS=2")
 
 # The stand-in runs no kernels, but all else of the API works on it.
-add_test(NAME api-tests.mock-gpu COMMAND api-tests --gtest_filter=Buffer*:Image*:Event*:Queue*)
+add_test(NAME api-tests.mock-gpu COMMAND api-tests --gtest_filter=Buffer*:Image*:Event*:Queue*:Svm*:*RandomGraph*)
 set_tests_properties(api-tests.mock-gpu PROPERTIES LABELS sanitize
                      ENVIRONMENT "LOCKSTEP_TEST_DEVICES=gpu;LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/mock-cuda")

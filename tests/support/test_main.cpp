@@ -20,7 +20,9 @@ bool hasGpu() {
 int main(int argc, char** argv) {
   const lockstep::test::TemporaryFolder cache;
   lockstep::test::useThisBuild(cache);
+  // The process of a death test has to find the library untouched.
+  const bool isDeathTest = std::string_view(argv[argc - 1]).starts_with("--gtest_internal_run_death_test");
   testing::InitGoogleMock(&argc, argv);
-  if (lockstep::test::testsGpu() && !hasGpu()) return kSkipped;
+  if (lockstep::test::testsGpu() && !isDeathTest && !hasGpu()) return kSkipped;
   return RUN_ALL_TESTS();
 }

@@ -40,7 +40,8 @@ class VariantSource {
   virtual Hash keyOf(const VariantSpec& spec) const = 0;
   /// Null unless the cache has it.
   virtual std::unique_ptr<Variant> load(const VariantSpec& spec) const = 0;
-  /// Runs the compiler, and stores the result in the cache. Throws an Error.
+  /// Runs the compiler, and stores the result in the cache. Throws an Error. May be null for a candidate that does not
+  /// exist.
   virtual std::unique_ptr<Variant> build(const VariantSpec& spec, const std::stop_token& stop) const = 0;
 
   std::unique_ptr<Variant> obtain(const VariantSpec& spec, const std::stop_token& stop = {}) const {

@@ -36,7 +36,6 @@ DeviceDescription describeGpu(const Gpu& gpu) {
       .vendorId = kPciVendorId,
       .computeUnits = number(MultiprocessorCount),
       .clockMegahertz = number(ClockKilohertz) / 1000,
-      .nativeVectorBytes = 0,
       .globalMemoryBytes = usableBytes,
       .maxAllocationBytes = usableBytes,
       .cacheBytes = number(L2CacheBytes),
@@ -46,6 +45,7 @@ DeviceDescription describeGpu(const Gpu& gpu) {
       .maxGroupDepth = kMaxBlockDepth,
       .subGroupSize = kGpuSubGroupSize,
       .svmCapabilities = number(HasVirtualMemory) != 0 ? CL_DEVICE_SVM_COARSE_GRAIN_BUFFER : 0U,
+      .runsNativeKernels = true,
       .correctsErrors = number(EccEnabled) != 0,
   };
   return completeDescription(description, gpuDialect(number(MaxSharedBytesOptIn)));
@@ -61,7 +61,10 @@ class CudaDevice final : public Device {
 
   MemorySpace& memory() override { return memory_; }
   DeviceDialect dialect() const override { return gpuDialect(description().localMemoryBytes); }
-  std::unique_ptr<DeviceKernel> loadKernel(const KernelSource& source) override { return makeGpuKernel(*gpu_, source); }
+  std::unique_ptr<DeviceKernel> loadKernel(const KernelSource& source) override {
+    ExitGate::arm();
+    return makeGpuKernel(*gpu_, source);
+  }
   Ref<Device> createSubDevice(Partition /*partition*/) override {
     fail(CL_INVALID_VALUE, "a GPU cannot be partitioned");
   }
@@ -85,6 +88,7 @@ class CudaDevice final : public Device {
 
 CudaDevices findDevices() try {
   call(&Driver::init, 0U);
+  ExitGate::arm();
   int count = 0;
   call(&Driver::deviceCount, &count);
   CudaDevices found{.reasonForNone = "NVIDIA's driver finds none"};
@@ -106,7 +110,9 @@ CudaDevices findDevices() try {
 
 const CudaDevices& cudaDevices() {
   static const CudaDevices& found = *new CudaDevices(cuda::findDevices());
-  return found;
+  static const uint32_t generation = processGeneration();
+  static const CudaDevices& afterFork = *new CudaDevices{.reasonForNone = "CUDA was started before fork()"};
+  return generation == processGeneration() ? found : afterFork;
 }
 
 }  // namespace lockstep

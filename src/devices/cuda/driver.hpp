@@ -117,6 +117,7 @@ struct Driver {
   Entry<size_t*, int> deviceMemory = "cuDeviceTotalMem_v2";
   Entry<int*, DeviceAttribute, int> deviceAttribute = "cuDeviceGetAttribute";
   Entry<ContextHandle*, int> retainContext = "cuDevicePrimaryCtxRetain";
+  Entry<ContextHandle*> currentContext = "cuCtxGetCurrent";
   Entry<ContextHandle> pushContext = "cuCtxPushCurrent_v2";
   Entry<ContextHandle*> popContext = "cuCtxPopCurrent_v2";
 

@@ -31,11 +31,29 @@ ContextHandle Gpu::context() {
   if (ContextHandle made = context_.load(std::memory_order_acquire)) return made;
   const std::lock_guard lock(contextMutex_);
   if (context_ == nullptr) {
+    const ExitGate::Pass pass(ExitGate::ofDriver());
+    require(pass.isGranted(), CL_OUT_OF_RESOURCES, "the process is exiting");
     ContextHandle made = nullptr;
     cuda::call(&Driver::retainContext, &made, handle_);
     context_ = made;
   }
   return context_;
+}
+
+Gpu::Visit::Visit(Gpu& gpu) {
+  if (!pass.isGranted()) return;
+  ContextHandle wanted = gpu.context();
+  ContextHandle current = nullptr;
+  result = driver().currentContext(&current);
+  if (result != Result::Success || current == wanted) return;
+  result = driver().pushContext(wanted);
+  // A thread that had none keeps the first GPU's, which is the one that CUDA would give it anyway.
+  hasPushed = result == Result::Success && (current != nullptr || gpu.handle_ != 0);
+}
+
+Gpu::Visit::~Visit() {
+  ContextHandle popped = nullptr;
+  if (hasPushed) driver().popContext(&popped);
 }
 
 void Gpu::check(Result result, const char* call) {

@@ -11,6 +11,7 @@
 
 #include "core/spin.hpp"
 #include "devices/cuda/driver.hpp"
+#include "devices/cuda/exit_gate.hpp"
 
 namespace lockstep::cuda {
 
@@ -28,15 +29,11 @@ class Gpu {
   /// Made at the first call, which takes some tenths of a second.
   ContextHandle context();
 
-  /// Calls the driver in this GPU's context, and leaves the thread's own as it was.
+  /// Calls the driver in this GPU's context.
   template <class... Parameters, class... Arguments>
   Result tryCall(Entry<Parameters...> Driver::* entry, Arguments... arguments) {
-    const Driver& entries = driver();
-    if (const Result pushed = entries.pushContext(context()); pushed != Result::Success) return pushed;
-    const Result result = (entries.*entry)(arguments...);
-    ContextHandle popped = nullptr;
-    entries.popContext(&popped);
-    return result;
+    const Visit visit(*this);
+    return visit.result == Result::Success ? (driver().*entry)(arguments...) : visit.result;
   }
 
   template <class... Parameters, class... Arguments>
@@ -51,6 +48,16 @@ class Gpu {
 
  private:
   friend class GpuEvent;
+
+  /// Makes the context current while it lives. An application that uses CUDA itself finds its own afterwards.
+  struct Visit {
+    explicit Visit(Gpu& gpu);
+    ~Visit();
+
+    ExitGate::Pass pass{ExitGate::ofDriver()};
+    Result result = Result::Deinitialized;
+    bool hasPushed = false;
+  };
 
   int handle_ = 0;
   int architecture_ = 0;

@@ -72,6 +72,8 @@ Hash GpuVariantSource::keyOf(const VariantSpec& spec) const {
 }
 
 std::string GpuVariantSource::assemble(const std::string& ptx) const {
+  const ExitGate::Pass pass(ExitGate::ofAssembler());
+  require(pass.isGranted(), CL_OUT_OF_RESOURCES, "the process is exiting");
   std::array<char, 4096> log{};
   const std::array options{JitOption::ErrorLog, JitOption::ErrorLogBytes};
   std::array<uintptr_t, 2> values{reinterpret_cast<uintptr_t>(log.data()), log.size() - 1};
@@ -130,7 +132,7 @@ std::unique_ptr<Variant> GpuVariantSource::build(const VariantSpec& spec, const 
   const double compilerSeconds = secondsSince(start);
   require(!reply.ptx.empty(), CL_OUT_OF_RESOURCES, "no code could be generated for kernel '", kernel().name,
           "': ", reply.log);
-  require(spec.candidate < reply.traits.candidateCount, CL_OUT_OF_RESOURCES, "there is no such candidate");
+  if (spec.candidate >= reply.traits.candidateCount) return nullptr;
 
   gpu_.context();  // Making it is no part of the build's price.
   const uint64_t assemblerStart = nowNanoseconds();

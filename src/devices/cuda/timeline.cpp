@@ -1,31 +1,23 @@
 #include "devices/cuda/timeline.hpp"
 
-#include <cstdlib>
-
 namespace lockstep::cuda {
 namespace {
 
 /// Lets the commands of a long batch be put away while the later ones run.
-constexpr Stream::Mark kMostUnfenced = 64;
+constexpr Stream::Mark kMostUnfenced = 128;
 constexpr std::chrono::microseconds kShortestNap{50};
 constexpr std::chrono::microseconds kLongestNap{1000};
 /// So many naps with nothing to do end the watcher.
 constexpr int kIdleNaps = 100;
 
-/// The driver takes itself apart when the process exits.
-constinit std::atomic<bool> isExiting = false;
-
 }  // namespace
 
 Timeline::~Timeline() {
-  if (stream_ != nullptr && !isExiting) gpu_.tryCall(&Driver::destroyStream, stream_);
+  if (stream_ != nullptr) gpu_.tryCall(&Driver::destroyStream, stream_);
 }
 
 StreamHandle Timeline::stream() {
-  std::call_once(isCreated_, [this] {
-    stream_ = gpu_.createStream();
-    [[maybe_unused]] static const int notesExit = std::atexit([] { isExiting = true; });
-  });
+  std::call_once(isCreated_, [this] { stream_ = gpu_.createStream(); });
   return stream_;
 }
 
@@ -63,12 +55,14 @@ void Timeline::waitFor(Mark mark, bool tellsCompletions) noexcept {
   });
 }
 
-void Timeline::tellCompletions() noexcept {
+void Timeline::tellCompletions(bool stopsAtUrgent) noexcept {
   while (true) {
     std::unique_lock lock(mutex_);
     if (pending_.empty() || !isDecided(pending_.front().mark)) return;
     const Pending due = pending_.front();
+    if (due.isUrgent && stopsAtUrgent) return;
     pending_.pop_front();
+    urgentCount_ -= due.isUrgent ? 1 : 0;
     const Error* failure = due.mark > reached_ && failure_ ? &*failure_ : nullptr;
     lock.unlock();
     due.completion->complete(failure);
@@ -102,11 +96,16 @@ void Timeline::completeAt(Mark mark, Completion& completion, bool isUrgent) noex
   std::unique_lock lock(mutex_);
   const auto earlier =
       std::find_if(pending_.rbegin(), pending_.rend(), [&](Pending other) { return other.mark <= mark; });
-  pending_.insert(earlier.base(), {mark, &completion});
-  if (isUrgent || mark >= std::max(fenced_, reached_) + kMostUnfenced) ensureFence(mark);
-  if (!isDecided(mark) && ensureWatcher()) return;
+  pending_.insert(earlier.base(), {mark, &completion, isUrgent});
+  urgentCount_ += isUrgent ? 1 : 0;
+  const bool tidiesUp = mark >= std::max(fenced_, reached_) + kMostUnfenced;
+  if (tidiesUp) passFences();
+  if (tidiesUp || isUrgent) ensureFence(mark);
+  const bool isLookedAfter = !isDecided(mark) && ensureWatcher();
   lock.unlock();
-  await(mark);
+  if (!isLookedAfter) return await(mark);
+  // Cheaper here than on the watcher, which would take the commands' cache lines away. Urgent ones may have callbacks.
+  if (tidiesUp) tellCompletions(true);
 }
 
 bool Timeline::ensureWatcher() noexcept try {
@@ -125,15 +124,17 @@ void Timeline::watch() {
     std::unique_lock lock(mutex_);
     const bool hasPaused = std::exchange(issuedBefore, issued_) == issued_;
     idleNaps = pending_.empty() && hasPaused ? idleNaps + 1 : 0;
-    if (idleNaps > kIdleNaps || isExiting) {
+    if (idleNaps > kIdleNaps) {
       hasWatcher_ = false;
       return;
     }
+    nap = std::min(nap + nap / 4, kLongestNap);
+    if (!hasPaused && urgentCount_ == 0) continue;
     const Mark reachedBefore = reached_;
     if (hasPaused && !pending_.empty()) ensureFence(pending_.back().mark);
     passFences();
     // Progress that only the watcher sees may be a chain of commands that wait for each other.
-    nap = hasPaused && reached_ != reachedBefore ? kShortestNap : std::min(nap + nap / 4, kLongestNap);
+    if (hasPaused && reached_ != reachedBefore) nap = kShortestNap;
     lock.unlock();
     tellCompletions();
   }

@@ -48,6 +48,7 @@ class Timeline : public std::enable_shared_from_this<Timeline> {
   struct Pending {
     Mark mark;
     Completion* completion;
+    bool isUrgent;
   };
 
   // These need `mutex_` held.
@@ -57,7 +58,7 @@ class Timeline : public std::enable_shared_from_this<Timeline> {
   bool ensureWatcher() noexcept;
 
   void waitFor(Mark mark, bool tellsCompletions) noexcept;
-  void tellCompletions() noexcept;
+  void tellCompletions(bool stopsAtUrgent = false) noexcept;
   void watch();
 
   Gpu& gpu_;
@@ -71,6 +72,7 @@ class Timeline : public std::enable_shared_from_this<Timeline> {
   std::deque<Fence> fences_;
   std::deque<Pending> pending_;   ///< by mark
   std::optional<Error> failure_;  ///< of all that lies beyond `reached_`; never changes once set
+  size_t urgentCount_ = 0;
   bool hasWatcher_ = false;
 };
 

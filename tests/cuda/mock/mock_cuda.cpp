@@ -55,6 +55,7 @@ State& state() {
 }
 
 thread_local int* currentContext = nullptr;
+thread_local int* outerContext = nullptr;
 
 int setting(const char* name, int byDefault) {
   const char* value = std::getenv(name);
@@ -184,11 +185,15 @@ Result cuDeviceGetAttribute(int* value, DeviceAttribute name, int) {
 Result cuDevicePrimaryCtxRetain(int** context, int device) {
   return answer(context, &state().contexts.at(device));
 }
+Result cuCtxGetCurrent(int** context) {
+  return answer(context, currentContext);
+}
 Result cuCtxPushCurrent_v2(int* context) {
-  return answer(&currentContext, context);
+  outerContext = std::exchange(currentContext, context);
+  return kSuccess;
 }
 Result cuCtxPopCurrent_v2(int** context) {
-  return answer(context, std::exchange(currentContext, nullptr));
+  return answer(context, std::exchange(currentContext, outerContext));
 }
 
 Result cuMemAlloc_v2(DevicePointer* address, size_t bytes) {
