@@ -15,8 +15,7 @@ struct NativeWork {
   std::vector<std::byte> arguments;
   std::vector<BufferSlot> slots;
 
-  void run(Stream& stream) {
-    stream.drain();
+  void run(Stream& /*stream*/) {
     for (const auto& [buffer, offset] : slots) {
       const void* address = buffer ? buffer->acquireOnHost(Access::Write) : nullptr;
       std::memcpy(&arguments[offset], static_cast<const void*>(&address), sizeof(address));

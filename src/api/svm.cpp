@@ -46,8 +46,7 @@ struct FreeWork {
   FreeFunction function;
   void* userData;
 
-  void run(Stream& stream) {
-    stream.drain();
+  void run(Stream& /*stream*/) {
     if (function != nullptr) return function(queue.handle(), pointers.size(), pointers.data(), userData);
     for (void* pointer : pointers) queue.context().svm().free(pointer);
   }

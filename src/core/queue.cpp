@@ -3,6 +3,14 @@
 #include "core/command.hpp"
 
 namespace lockstep {
+namespace {
+
+/// The application's own code has to find the commands before it complete.
+bool mayStartEarly(const Command& command) {
+  return command.type() != CL_COMMAND_NATIVE_KERNEL && command.type() != CL_COMMAND_SVM_FREE;
+}
+
+}  // namespace
 
 Queue::Queue(Context& context, Device& device, cl_command_queue_properties properties,
              std::vector<cl_queue_properties> propertyList)
@@ -37,7 +45,7 @@ void Queue::admit(Command& command, bool hasWaitList) {
   const bool followsAll = isInOrder() || (!hasWaitList && (isBarrier || command.type() == CL_COMMAND_MARKER));
 
   const std::lock_guard lock(mutex_);
-  const bool startsEarly = last_ != nullptr && last_->place_.hasPassedTurn;
+  const bool startsEarly = last_ != nullptr && last_->place_.hasPassedTurn && mayStartEarly(command);
   const bool awaitsTurn = followsAll && last_ != nullptr && !startsEarly;
   if (awaitsTurn) command.addBlocker();
   if (!followsAll && barrier_ != nullptr) barrier_->addDependent(command, false);
@@ -65,7 +73,7 @@ Command* Queue::passTurn(Command& command) {
   if (!isInOrder()) return nullptr;
   command.place_.hasPassedTurn = true;
   Command* later = command.place_.later;
-  if (later == nullptr || !later->place_.awaitsTurn) return nullptr;
+  if (later == nullptr || !later->place_.awaitsTurn || !mayStartEarly(*later)) return nullptr;
   later->place_.startsEarly = true;
   return giveTurn(*later);
 }

@@ -13,8 +13,8 @@ inline constexpr uint32_t kMaxGpuGroupSize = 1024;
 /// The entry's parameters are the launch block, by value, and then an Extent that is added to the block's index, so
 /// that a range can be run as several grids. Its dynamic shared memory is arenaBytes(traits, launch).
 inline std::string gpuEntryName(std::string kernel) {
-  // PTX has only ASCII names.
-  std::ranges::replace_if(kernel, [](unsigned char letter) { return letter > 'z'; }, '_');
+  // PTX has only ASCII names, without dots.
+  std::ranges::replace_if(kernel, [](unsigned char letter) { return letter > 'z' || letter == '.'; }, '_');
   return "kernel_" + kernel;
 }
 
