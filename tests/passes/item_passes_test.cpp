@@ -117,13 +117,11 @@ TEST(UnrollRowWalks, UnrollsRowsButNotColumns) {
   EXPECT_TRUE(leavesAlone("unroll-row-walks", walk("%i", "%x")));
 }
 
-TEST(UnrollStreams, UnrollsLoopsThatReadGlobalMemory) {
-  const auto reading = [](const std::string& type, const std::string& buffer) {
-    return item(loop("%n", "%p = getelementptr float, " + type + " " + buffer + ", i32 %i\n%v = load float, " + type +
-                               " %p\nstore float %v, ptr addrspace(1) %b"));
-  };
-  EXPECT_THAT(runPass("unroll-streams", reading("ptr addrspace(1)", "%a")), has(4 + 1, "load float"));
-  EXPECT_TRUE(leavesAlone("unroll-streams", reading("ptr addrspace(3)", "%l")));
+TEST(UnrollStreams, UnrollsLoopsThatReadMemory) {
+  const std::string address = "%p = getelementptr float, ptr addrspace(1) %a, i32 %i\n";
+  const std::string copy = "%v = load float, ptr addrspace(1) %p\nstore float %v, ptr addrspace(1) %b";
+  EXPECT_THAT(runPass("unroll-streams", item(loop("%n", address + copy))), has(4 + 1, "load float"));
+  EXPECT_TRUE(leavesAlone("unroll-streams", item(loop("%n", address + "store float 0.0, ptr addrspace(1) %p"))));
 }
 
 TEST(DropPrivateVolatility, KeepsThatOfSharedMemory) {

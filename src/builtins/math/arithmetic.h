@@ -59,7 +59,8 @@ VECTORIZE_VP(real, fract, real, real)
 BUILTIN real rsqrt(real x) {
   if (APPROXIMATES) {
     const bool subnormal = fabs(x) < kMinNormal;
-    return __ls_rsqrt_estimate(subnormal ? x * 0x1p24f : x) * (subnormal ? 0x1p12f : 1);
+    const float scaled = __ls_rsqrt_estimate(subnormal ? x * 0x1p24f : x);
+    return subnormal ? scaled * 0x1p12f : scaled;
   }
   const real estimate = __ls_rsqrt_estimate((float)x);
   const real residual = mad(-x * estimate, estimate, (real)1);

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/CommandLine.h>
@@ -54,6 +55,13 @@ Machine& keptMachine(const AnyTarget& target, CodeGenOptLevel level) {
   return found;
 }
 
+/// NVPTX's straight-line strength reduction takes time quadratic in a block's length, and finds little once strides are
+/// constants.
+struct SkipStrengthReduction final : OptPassGate {
+  bool shouldRunPass(StringRef name, StringRef /*unit*/) const override { return name != "slsr"; }
+  bool isEnabled() const override { return true; }
+};
+
 }  // namespace
 
 Machine::Machine(const CpuTarget& cpu) {
@@ -99,6 +107,8 @@ std::string Machine::emit(Module& module, CodeGenFileType type) const {
   expandWideIntegersInline();
   SmallVector<char, 0> bytes;
   raw_svector_ostream stream(bytes);
+  static SkipStrengthReduction gate;
+  module.getContext().setOptPassGate(gate);
   legacy::PassManager passes;
   machine_->addPassesToEmitFile(passes, stream, nullptr, type);
   throwingLlvmErrors(module.getContext(), [&] { passes.run(module); });

@@ -121,8 +121,8 @@ void foldKnownWords(Function& function, const Value* block, const KnownLaunch& k
   });
 }
 
-void collectIntegerWords(Function& function, const Value* block, const KernelInfo& kernel,
-                         std::vector<uint32_t>& offsets) {
+void collectNumberWords(Function& function, const Value* block, const KernelInfo& kernel, Floats floats,
+                        std::vector<uint32_t>& offsets) {
   const auto holdsAddress = [&](uint64_t offset) {
     const auto startsWithAddress = [&](const ArgInfo& argument) {
       const bool hasOne = argument.kind != ArgKind::Value && argument.kind != ArgKind::Sampler &&
@@ -133,7 +133,7 @@ void collectIntegerWords(Function& function, const Value* block, const KernelInf
            any_of(kernel.args, startsWithAddress);
   };
   forEachRead(function, block, [&](LoadInst& load, uint64_t offset, uint64_t bytes) {
-    if (!load.getType()->isIntOrIntVectorTy()) return;
+    if (load.getType()->isFPOrFPVectorTy() ? floats == Floats::Ignored : !load.getType()->isIntOrIntVectorTy()) return;
     for (uint64_t at = alignDown(offset, kWordBytes); at < offset + bytes; at += kWordBytes) {
       if (!holdsAddress(at) && !is_contained(offsets, at)) offsets.push_back(at);
     }

@@ -60,8 +60,10 @@ void markLaunchBlock(llvm::Argument& block, const KernelInfo& kernel);
 /// they fit, so that index arithmetic stays narrow.
 void foldKnownWords(llvm::Function& function, const llvm::Value* block, const KnownLaunch& known);
 
-/// Adds the offsets of the words that `function` reads as integers, except those that hold addresses.
-void collectIntegerWords(llvm::Function& function, const llvm::Value* block, const KernelInfo& kernel,
-                         std::vector<uint32_t>& offsets);
+enum class Floats : bool { Ignored, Wanted };
+
+/// Adds the offsets of the words that `function` reads as numbers, except those that hold addresses.
+void collectNumberWords(llvm::Function& function, const llvm::Value* block, const KernelInfo& kernel, Floats floats,
+                        std::vector<uint32_t>& offsets);
 
 }  // namespace lockstep

@@ -26,6 +26,7 @@ constexpr unsigned kLoopOverArray = 6000;
 constexpr unsigned kUnrolledRowWalk = 640;
 constexpr unsigned kFunctionBudget = 12000;
 
+constexpr unsigned kFewestSteps = 4;
 constexpr unsigned kStepsOfRaggedRows = 8;
 constexpr int64_t kLongestStep = 2;  // in elements
 
@@ -117,7 +118,7 @@ bool unrollEach(Function& item, LlvmPasses& passes, ArrayRef<std::pair<BasicBloc
   for (const auto [header, steps] : walks) {
     Loop& loop = *unroller.loops().getLoopFor(header);
     const unsigned count = std::min(steps, std::bit_floor(kUnrolledRowWalk / sizeOf(loop)));
-    if (count >= 4) changed |= unroller.unroll(loop, count, true);
+    if (count >= kFewestSteps) changed |= unroller.unroll(loop, count, true);
   }
   return changed;
 }
@@ -157,15 +158,16 @@ bool unrollRowWalks(Function& item, LlvmPasses& passes, unsigned lanes) {
 
 bool unrollStreams(Function& item, LlvmPasses& passes, unsigned loads) {
   passes.run(item, "loop-simplify,lcssa");
-  const auto readsGlobalMemory = [](Instruction& instruction) {
-    return isa<LoadInst>(instruction) && getLoadStoreAddressSpace(&instruction) == kGlobalSpace;
+  const auto readsMemory = [](Instruction& instruction) {
+    return isa<LoadInst>(instruction) && getLoadStoreAddressSpace(&instruction) != kPrivateSpace;
   };
   SmallVector<std::pair<BasicBlock*, unsigned>> streams;
   for (const Loop* loop : passes.freshAnalyses().getResult<LoopAnalysis>(item).getLoopsInPreorder()) {
     const bool isRemainder = hasUnrollTransformation(loop) == TM_SuppressedByUser;
     if (loop->getNumBlocks() > 1 || isRemainder || contains(*loop, hasEffectOnOthers)) continue;
-    const unsigned perStep = count_if(*loop->getHeader(), readsGlobalMemory);
-    if (perStep != 0) streams.emplace_back(loop->getHeader(), std::bit_floor(loads / perStep));
+    const unsigned perStep = count_if(*loop->getHeader(), readsMemory);
+    if (perStep != 0 && perStep <= loads / 2)
+      streams.emplace_back(loop->getHeader(), std::bit_floor(std::max(loads / perStep, kFewestSteps)));
   }
   return unrollEach(item, passes, streams);
 }

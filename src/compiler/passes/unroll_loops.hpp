@@ -11,7 +11,7 @@ enum class BarrierCost : bool { Region, Instruction };
 /// indexes a private array or a constant table, which then turn into values. Returns whether any was.
 bool unrollShortLoops(llvm::Function& item, LlvmPasses& passes, BarrierCost barriers = BarrierCost::Region);
 
-/// Unrolls each loop of one block that reads global memory until about `loads` loads are in flight together.
+/// Unrolls each loop of one block that reads memory until about `loads` loads are in flight together.
 bool unrollStreams(llvm::Function& item, LlvmPasses& passes, unsigned loads);
 
 /// Unrolls loops in which each work-item walks along a row of its own, so that the steps form records: a gang then

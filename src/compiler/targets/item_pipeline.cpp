@@ -98,7 +98,8 @@ void ItemPipeline::makeItem(function_ref<void(Function&)> foldConstants, functio
   dropPrivateVolatility(item);
   passes_.run(item, "sroa<modify-cfg>");
   specialize(item);
-  passes_.run(item, "sccp,simplifycfg,resolve-generic-pointers,adce");
+  // Common subexpressions go before InstCombine, which would fold a negation into one copy of a product.
+  passes_.run(item, "sccp,simplifycfg,resolve-generic-pointers,early-cse,adce");
   applyBufferFacts(item_, kernel_, known_);
   tiling_ = chooseTiling(item_, known_);
   lowerWorkItemIds(item, tiling_, known_);
@@ -150,7 +151,7 @@ void ItemPipeline::optimizeAssembled(Function& function) {
   if (tuned_) passes_.run(function, kOptimizeGangs);
 }
 
-CpuVariantTraits ItemPipeline::commonTraits(ArrayRef<Function*> code) const {
+CpuVariantTraits ItemPipeline::commonTraits(ArrayRef<Function*> code, Floats floats) const {
   CpuVariantTraits traits{.tilesFreely = tiling_ == Tiling::Free, .arenaFixedBytes = item_.staticLocalBytes};
   if (is_contained(map_range(item_.pointers, std::mem_fn(&PointerSource::kind)), PointerSource::Kind::GroupScratch)) {
     traits.arenaBytesPerItem = kScratchBytesPerItem;
@@ -161,7 +162,7 @@ CpuVariantTraits ItemPipeline::commonTraits(ArrayRef<Function*> code) const {
   wantExtent(offsetof(LaunchHeader, globalSize));
   if (!traits.tilesFreely) wantExtent(offsetof(LaunchHeader, localSize));
   for (Function* function : code) {
-    collectIntegerWords(*function, param(*function, Param::LaunchBlock), kernel_, traits.usefulWords);
+    collectNumberWords(*function, param(*function, Param::LaunchBlock), kernel_, floats, traits.usefulWords);
   }
   return traits;
 }

@@ -28,7 +28,7 @@ class ItemPipeline {
   void optimizeAssembled(llvm::Function& function);
 
   /// The traits that do not depend on the target. `code` is all that reads the launch block.
-  [[nodiscard]] CpuVariantTraits commonTraits(llvm::ArrayRef<llvm::Function*> code) const;
+  [[nodiscard]] CpuVariantTraits commonTraits(llvm::ArrayRef<llvm::Function*> code, Floats floats) const;
 
   [[nodiscard]] const ItemFunction& item() const { return item_; }
   [[nodiscard]] Tiling tiling() const { return tiling_; }

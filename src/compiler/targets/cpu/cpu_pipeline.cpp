@@ -108,7 +108,8 @@ class Pipeline {
   }
 
   [[nodiscard]] CpuVariantTraits traitsOf(const RegionPlans& plans) const {
-    CpuVariantTraits traits = common_.commonTraits(map_to_vector(regions_.list, std::mem_fn(&Region::function)));
+    CpuVariantTraits traits =
+        common_.commonTraits(map_to_vector(regions_.list, std::mem_fn(&Region::function)), Floats::Ignored);
     traits.plan = plans.description;
     traits.candidateCount = plans.alternativeCount + (splittingIsRival_ ? 1 : 0);
     const RegionCode& first = plans.code.front();

@@ -81,15 +81,17 @@ CpuVariantTraits lowerForGpu(Module& module, const KernelInfo& kernel, const Cpu
   common.optimizeItem(kStepsAlongRows, BarrierCost::Instruction);
   Function& item = *common.item().function;
 
-  const std::vector<Gang> gangs =
-      common.isTuned() ? gangsPerThread(item, common.tiling(), known) : std::vector<Gang>(1);
-  const Gang gang = gangs[spec.candidate % gangs.size()];
+  const std::vector<ThreadPlan> plans =
+      common.isTuned() ? threadPlans(item, common.tiling(), known) : std::vector<ThreadPlan>(1);
+  const auto [gang, warpColumns] = plans[spec.candidate % plans.size()];
   if (common.isTuned()) unrollStreams(item, passes, isSparse(gang, known) ? kLoadsInSparseRange : kLoadsInFullRange);
-  CpuVariantTraits traits = common.commonTraits({&item});
-  traits.candidateCount = gangs.size();
+  // Each thread repeats what follows from the arguments alone, where the CPU does that once.
+  CpuVariantTraits traits = common.commonTraits({&item}, Floats::Wanted);
+  traits.candidateCount = plans.size();
   traits.itemsPerThread = {gang.columns, gang.rows, 1};
-  if (traits.tilesFreely) traits.grain = freeBlock(gang, known);
-  traits.plan = formatv("{0}x{1} items in a thread", gang.columns, gang.rows);
+  if (traits.tilesFreely) traits.grain = freeBlock({gang, warpColumns}, known);
+  traits.plan = formatv("{0}x{1} items in a thread{2}", gang.columns, gang.rows,
+                        warpColumns < kGpuSubGroupSize ? ", in compact warps" : "");
 
   GpuEntryPlan plan{common.item(), known, common.tiling(), gang, nullptr, false, traits.grain};
   if (gang.size() > 1) {

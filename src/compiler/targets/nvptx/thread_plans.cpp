@@ -4,7 +4,6 @@
 
 #include "compiler/analysis/item_function.hpp"
 #include "compiler/analysis/waiting_loops.hpp"
-#include "protocol/gpu_variant.hpp"
 
 namespace lockstep {
 
@@ -16,7 +15,9 @@ namespace {
 constexpr uint64_t kFewestBlocks = 256;
 constexpr uint64_t kThreadsToFill = 128 << 10;
 constexpr uint64_t kThreadsPerFreeBlock = 256;
-constexpr unsigned kMostInstructions = 6000;
+constexpr unsigned kCompactWarpColumns = 8;
+constexpr unsigned kMostInstructions = 3200;
+constexpr size_t kMostPlans = 6;
 
 uint64_t itemCount(const KnownLaunch& known) {
   const Extent size = known.globalSize();
@@ -30,29 +31,41 @@ bool needsThreadOfItsOwn(const Instruction& instruction) {
 
 }  // namespace
 
-std::vector<Gang> gangsPerThread(Function& item, Tiling tiling, const KnownLaunch& known) {
-  std::vector<Gang> gangs{Gang{}};
+std::vector<ThreadPlan> threadPlans(Function& item, Tiling tiling, const KnownLaunch& known) {
+  std::vector<ThreadPlan> plans(1);
   const bool isFree = tiling == Tiling::Free;
   const Extent field = isFree ? known.globalSize() : known.localSize();
   const bool hasWholeGroups = tiling == Tiling::Groups && known.has(kUniformGroups);
-  if ((!isFree && !hasWholeGroups) || is_contained(field, 0)) return gangs;
-  if (any_of(instructions(item), needsThreadOfItsOwn) || mayWaitForOtherItems(item)) return gangs;
+  if ((!isFree && !hasWholeGroups) || is_contained(field, 0)) return plans;
+  const bool sharesThreads = none_of(instructions(item), needsThreadOfItsOwn) && !mayWaitForOtherItems(item);
 
-  using Sizes = std::vector<std::array<unsigned, 2>>;
-  for (const auto [columns, rows] :
-       field[1] == 1 ? Sizes{{4, 1}, {2, 1}, {8, 1}} : Sizes{{4, 1}, {4, 4}, {1, 4}, {4, 2}, {4, 8}}) {
+  const auto consider = [&](unsigned columns, unsigned rows, unsigned warpColumns = kGpuSubGroupSize) {
     const Gang gang{1, columns, rows};
     const bool fits =
         isFree ? field[0] >= columns && field[1] >= rows : field[0] % columns == 0 && field[1] % rows == 0;
     const uint64_t threads = field[0] * field[1] * field[2] / gang.size();
     const uint64_t fewestThreads = isFree ? kFewestBlocks * kGpuSubGroupSize : kGpuSubGroupSize / 2;
-    if (fits && threads >= fewestThreads && item.getInstructionCount() * gang.size() <= kMostInstructions)
-      gangs.push_back(gang);
+    const bool affordable =
+        gang.size() == 1 || (sharesThreads && item.getInstructionCount() * gang.size() <= kMostInstructions);
+    if (fits && threads >= fewestThreads && affordable && plans.size() < kMostPlans)
+      plans.push_back({gang, warpColumns});
+  };
+  consider(4, 1);
+  if (field[1] == 1) {
+    consider(2, 1);
+    consider(8, 1);
+    return plans;
   }
-  return gangs;
+  if (isFree) consider(1, 1, kCompactWarpColumns);
+  consider(4, 4);
+  consider(1, 4);
+  consider(4, 2);
+  if (isFree) consider(1, 4, kCompactWarpColumns);
+  return plans;
 }
 
-Extent freeBlock(Gang gang, const KnownLaunch& known) {
+Extent freeBlock(const ThreadPlan& plan, const KnownLaunch& known) {
+  const Gang gang = plan.gang;
   const Extent size = known.globalSize();
   if (itemCount(known) == 0) return {kThreadsPerFreeBlock / 2, 1, 1};
   const uint64_t threads = std::clamp<uint64_t>(std::bit_floor(itemCount(known) / gang.size() / kFewestBlocks),
@@ -61,7 +74,7 @@ Extent freeBlock(Gang gang, const KnownLaunch& known) {
   const auto cover = [&](unsigned dim, unsigned items, uint64_t most) {
     return std::min(std::bit_ceil(divideCeil(size[dim], items)), most);
   };
-  const uint64_t rows = cover(1, gang.rows, threads / cover(0, gang.columns, kGpuSubGroupSize));
+  const uint64_t rows = cover(1, gang.rows, threads / cover(0, gang.columns, plan.warpColumns));
   return {cover(0, gang.columns, threads / rows) * gang.columns, rows * gang.rows, 1};
 }
 
