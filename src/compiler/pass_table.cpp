@@ -29,6 +29,7 @@
 #include "compiler/passes/unroll_loops.hpp"
 #include "compiler/passes/widen.hpp"
 #include "compiler/targets/cpu/instruction_set.hpp"
+#include "compiler/targets/nvptx/cheapen_instructions.hpp"
 #include "compiler/targets/nvptx/gpu_primitives.hpp"
 #include "compiler/targets/nvptx/map_address_spaces.hpp"
 #include "protocol/dialect.hpp"
@@ -207,6 +208,7 @@ constexpr auto kTable = std::to_array<Entry>({
     {"fold-gpu-constants", [](Job& job) { foldGpuConstants(job.function()); }},
     {"lower-gpu-primitives", [](Job& job) { lowerGpuPrimitives(job.module); }},
     {"map-address-spaces", [](Job& job) { mapAddressSpaces(job.module); }},
+    {"cheapen-instructions", [](Job& job) { cheapenInstructions(job.function()); }},
     {"shapes", [](Job& job) { job.findings = listShapes(job.shapes(job.normalized())); }},
     {"flow", [](Job& job) { job.findings = listFlow(job.shapes(job.normalized())); }},
     {"access-groups", [](Job& job) { job.findings = listAccessGroups(job.shapes(job.normalized())); }},

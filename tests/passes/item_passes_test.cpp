@@ -142,6 +142,24 @@ TEST(CutIntoPieces, CutsOnlyVeryLongFunctions) {
   EXPECT_TRUE(leavesAlone("cut-into-pieces", stores(2000)));
 }
 
+TEST(CheapenInstructions, ConvertsOnlySmallNumbersByAdding) {
+  const auto converting = [](const std::string& mask) {
+    return item("%low = and i32 %n, " + mask + "\n%v = uitofp i32 %low to float\nstore float %v, ptr addrspace(1) %a");
+  };
+  EXPECT_THAT(runPass("cheapen-instructions", converting("255")),
+              AllOf(HasSubstr("or i32 %low, 1258291200"), HasSubstr("fsub float"), lacks("uitofp")));
+  EXPECT_TRUE(leavesAlone("cheapen-instructions", converting("16777215")));
+}
+
+TEST(CheapenInstructions, TestsACounterAfterAStepThatCannotWrap) {
+  const auto counting = [](const std::string& flags) {
+    return item("br label %loop\nloop:\n%i = phi i32 [0, %entry], [%next, %loop]\n%next = add " + flags +
+                " i32 %i, 2\n%more = icmp ult i32 %i, 255\nbr i1 %more, label %loop, label %end\nend:");
+  };
+  EXPECT_THAT(runPass("cheapen-instructions", counting("nuw")), HasSubstr("icmp ult i32 %next, 257"));
+  EXPECT_TRUE(leavesAlone("cheapen-instructions", counting("")));
+}
+
 TEST(OutlineRetryLoops, OutlinesRetriesButNotLocks) {
   const auto swapLoop = [](const std::string& expected) {
     return item(R"(br label %retry

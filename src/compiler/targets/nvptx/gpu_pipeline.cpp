@@ -12,6 +12,7 @@
 #include "compiler/passes/unroll_loops.hpp"
 #include "compiler/passes/widen.hpp"
 #include "compiler/targets/item_pipeline.hpp"
+#include "compiler/targets/nvptx/cheapen_instructions.hpp"
 #include "compiler/targets/nvptx/gpu_entry.hpp"
 #include "compiler/targets/nvptx/gpu_primitives.hpp"
 #include "compiler/targets/nvptx/map_address_spaces.hpp"
@@ -107,6 +108,7 @@ CpuVariantTraits lowerForGpu(Module& module, const KernelInfo& kernel, const Cpu
   passes.run(entry, "infer-address-spaces,nvvm-intr-range");
   common.optimizeAssembled(entry);
   passes.run(entry, "infer-alignment");
+  cheapenInstructions(entry);
   removeCompilerFences(entry);
   passes.removeUnused(module);
   return traits;
