@@ -86,6 +86,7 @@ void Storage::map(const Mapping& mapping) {
   if (host.isCurrent || source == nullptr || mapping.flags == CL_MAP_WRITE_INVALIDATE_REGION) return;
   source->space->transfer(host.box(mapping), source->box(mapping), mapping.size);
   host.isCurrent = volumeOf(mapping.size) == bytes_;
+  if (host.isCurrent) isOnlyHomeCurrent_ = false;
 }
 
 void Storage::unmap(const Mapping& mapping) {
@@ -107,6 +108,7 @@ Address Storage::move(MemorySpace& space, Access access) {
   if (access == Access::Write) {
     for (Copy& copy : copies_) copy.isCurrent = &copy == &wanted;
   }
+  isOnlyHomeCurrent_ = &space == homeSpace_ && std::ranges::count(copies_, true, &Copy::isCurrent) == 1;
   return wanted.address;
 }
 

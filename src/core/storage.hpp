@@ -27,10 +27,12 @@ class Storage {
   Address address(MemorySpace& space) { return &space == homeSpace_ ? homeAddress_ : addressAway(space); }
 
   /// Brings the copy in `space` up to date. Writing makes all other copies stale.
-  Address acquire(MemorySpace& space, Access access) { return isAlwaysOnHost_ ? homeAddress_ : move(space, access); }
+  Address acquire(MemorySpace& space, Access access) {
+    return isOnlyAtHome(space) ? homeAddress_ : move(space, access);
+  }
 
   /// If so, acquire() takes no time.
-  bool isReadyIn(MemorySpace& space) { return isAlwaysOnHost_ || needsNoMove(space); }
+  bool isReadyIn(MemorySpace& space) { return isOnlyAtHome(space) || needsNoMove(space); }
   bool isAlwaysOnHost() const { return isAlwaysOnHost_; }
 
   /// Gives a new storage its first contents. `to` has no address.
@@ -51,6 +53,9 @@ class Storage {
     Pitched box(const Mapping& part) const;
   };
 
+  bool isOnlyAtHome(const MemorySpace& space) const {
+    return isAlwaysOnHost_ || (&space == homeSpace_ && isOnlyHomeCurrent_);
+  }
   Copy& copyIn(MemorySpace& space);
   Copy* findCopy(MemorySpace& space);
   Copy* findCurrent();
@@ -63,6 +68,7 @@ class Storage {
   bool isAlwaysOnHost_ = false;
   MemorySpace* homeSpace_ = nullptr;  ///< the context's only space, if it has only one
   Address homeAddress_ = nullptr;
+  std::atomic<bool> isOnlyHomeCurrent_ = false;  ///< spares most commands the lock
   MemorySpace* mirroredSpace_ = nullptr;
   std::atomic<uint32_t> mappingCount_ = 0;
   std::unique_ptr<Allocation> hostAllocation_;  ///< in place of `copies_`, if always on the host

@@ -1,4 +1,5 @@
 // Sharing a process with the application. Death tests give each case a new process, in which the library starts anew.
+#include <dlfcn.h>
 #include <sched.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -68,6 +69,14 @@ TEST(Application, DevicesComeInTheOrderGivenAndAnUnknownOneIsNamed) {
   expectInNewProcess(
       [] { return deviceTypesWith("cpu-as-gpu, abacus,cpu,cpu") == Types{CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_CPU}; },
       "'abacus'");
+}
+
+TEST(Application, AskingForTheCpuOpensNoGpuDriver) {
+  expectInNewProcess([] {
+    setenv("LOCKSTEP_DEVICES", "", 1);
+    const Context context(clCreateContextFromType(nullptr, CL_DEVICE_TYPE_CPU, nullptr, nullptr, nullptr));
+    return context.get() != nullptr && dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD) == nullptr;
+  });
 }
 
 bool makeEmptyBuffer(const char* logSetting) {

@@ -121,12 +121,12 @@ TEST_F(KernelTest, RefusesBadSvmSettings) {
 }
 
 TEST_F(KernelTest, TakesPointersIntoSvmAndNullBuffers) {
-  auto* shared = static_cast<int*>(clSVMAlloc(context(), CL_MEM_SVM_FINE_GRAIN_BUFFER, 4 * sizeof(int), 0));
-  shared[3] = 0;
+  auto* shared = static_cast<int*>(clSVMAlloc(context(), 0, 4 * sizeof(int), 0));
   setArgument(put_, 1, 9);
   ASSERT_EQ(clSetKernelArgSVMPointer(put_, 0, shared + 3), CL_SUCCESS);
   run(put_, {.global = {1}});
   run(put_, {.global = {1}}, cl_mem{}, 10);
+  ASSERT_EQ(clEnqueueSVMMap(queue(), CL_TRUE, CL_MAP_READ, shared, 4 * sizeof(int), 0, nullptr, nullptr), CL_SUCCESS);
   EXPECT_EQ(shared[3], 9);
   clSVMFree(context(), shared);
 }

@@ -4,9 +4,9 @@ set_target_properties(mock-cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISI
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/mock-cuda)
 
 lockstep_add_tests(cuda-tests SANITIZE LIBRARIES mock-cuda)
-set_tests_properties(cuda-tests.0 PROPERTIES ENVIRONMENT "LOCKSTEP_TEST_DEVICES=gpu,cpu;MOCK_CUDA_GPUS=2")
+add_dependencies(cuda-tests lockstep-command)
 
 # The stand-in runs no kernels, but all else of the API works on it.
-add_test(NAME api-tests.mock-gpu COMMAND api-tests --gtest_filter=Buffer*:Image*:Event*:Queue*:Svm*:*RandomGraph*)
+add_test(NAME api-tests.mock-gpu COMMAND api-tests --gtest_filter=Application*:Buffer*:Image*:Event*:Queue*:Svm*:*RandomGraph*)
 set_tests_properties(api-tests.mock-gpu PROPERTIES LABELS sanitize
                      ENVIRONMENT "LOCKSTEP_TEST_DEVICES=gpu;LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/mock-cuda")

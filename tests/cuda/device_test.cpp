@@ -1,4 +1,3 @@
-// The platform has two mock GPUs and then the CPU.
 #include "api/api_test.hpp"
 #include "cuda/mock/mock_cuda.hpp"
 #include "support/all_devices.hpp"
@@ -10,6 +9,9 @@ using testing::ElementsAre;
 using testing::Field;
 
 constexpr const char* kBump = "kernel void bump(global int* v) { v[get_global_id(0)] += 1; }";
+
+[[maybe_unused]] const int kDevicesChosen =
+    setenv("LOCKSTEP_TEST_DEVICES", "gpu,cpu", 1) + setenv("MOCK_CUDA_GPUS", "2", 1);
 
 class MockGpu : public ClTest {
  protected:

@@ -1,4 +1,3 @@
-// The platform has the GPUs and then the CPU.
 #include "api/api_test.hpp"
 #include "support/all_devices.hpp"
 
@@ -9,6 +8,8 @@ using testing::Each;
 using testing::ElementsAre;
 
 constexpr const char* kStep = "kernel void step3(global uint* v) { size_t i = get_global_id(0); v[i] = v[i] * 3 + 1; }";
+
+[[maybe_unused]] const int kDevicesChosen = setenv("LOCKSTEP_TEST_DEVICES", "gpu,cpu", 1);
 
 using Gpu = ClTest;
 

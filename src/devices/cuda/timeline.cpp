@@ -23,7 +23,7 @@ StreamHandle Timeline::stream() {
 
 void Timeline::noteReached(Mark mark) {
   const std::lock_guard lock(mutex_);
-  reached_ = std::max(reached_, mark);
+  reached_ = std::max<Mark>(reached_, mark);
 }
 
 void Timeline::ensureFence(Mark mark) noexcept try {
@@ -35,7 +35,7 @@ void Timeline::ensureFence(Mark mark) noexcept try {
 
 void Timeline::passFences() noexcept try {
   while (!failure_ && !fences_.empty() && (fences_.front().mark <= reached_ || fences_.front().event.isReached())) {
-    reached_ = std::max(reached_, fences_.front().mark);
+    reached_ = std::max<Mark>(reached_, fences_.front().mark);
     fences_.pop_front();
   }
 } catch (const std::exception&) {
@@ -77,11 +77,7 @@ void Timeline::drain() {
 }
 
 Stream::Mark Timeline::mark() {
-  const Mark issued = issued_;
-  {
-    const std::lock_guard lock(mutex_);
-    if (issued > reached_) return issued;
-  }
+  if (const Mark issued = issued_; issued > reached_) return issued;
   tellCompletions();
   return Stream::kCaughtUp;
 }
@@ -98,7 +94,7 @@ void Timeline::completeAt(Mark mark, Completion& completion, bool isUrgent) noex
       std::find_if(pending_.rbegin(), pending_.rend(), [&](Pending other) { return other.mark <= mark; });
   pending_.insert(earlier.base(), {mark, &completion, isUrgent});
   urgentCount_ += isUrgent ? 1 : 0;
-  const bool tidiesUp = mark >= std::max(fenced_, reached_) + kMostUnfenced;
+  const bool tidiesUp = mark >= std::max<Mark>(fenced_, reached_) + kMostUnfenced;
   if (tidiesUp) passFences();
   if (tidiesUp || isUrgent) ensureFence(mark);
   const bool isLookedAfter = !isDecided(mark) && ensureWatcher();

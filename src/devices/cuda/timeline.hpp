@@ -67,7 +67,7 @@ class Timeline : public std::enable_shared_from_this<Timeline> {
   std::atomic<Mark> issued_ = 0;
 
   BriefMutex mutex_;
-  Mark reached_ = 0;
+  std::atomic<Mark> reached_ = 0;  ///< may be read without the lock
   Mark fenced_ = 0;
   std::deque<Fence> fences_;
   std::deque<Pending> pending_;   ///< by mark
