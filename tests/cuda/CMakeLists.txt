@@ -9,4 +9,4 @@ add_dependencies(cuda-tests lockstep-command)
 # The stand-in runs no kernels, but all else of the API works on it.
 add_test(NAME api-tests.mock-gpu COMMAND api-tests --gtest_filter=Application*:Buffer*:Image*:Event*:Queue*:Svm*:*RandomGraph*)
 set_tests_properties(api-tests.mock-gpu PROPERTIES LABELS sanitize
-                     ENVIRONMENT "LOCKSTEP_TEST_DEVICES=gpu;LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/mock-cuda")
+                     ENVIRONMENT "LOCKSTEP_TEST_DEVICES=gpu,cpu;LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/mock-cuda")
