@@ -31,7 +31,7 @@ class AllDevices {
 
   /// Enqueues `items` work-items behind `previous`, which then becomes the launch's own event.
   static void launchAfter(Event& previous, cl_command_queue queue, cl_kernel kernel, size_t items) {
-    const Event awaited = std::move(previous);
+    const Event awaited = std::exchange(previous, {});
     cl_event handle = awaited;
     const bool waits = handle != nullptr;
     check(clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &items, nullptr, waits ? 1 : 0, waits ? &handle : nullptr,
