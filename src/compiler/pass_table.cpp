@@ -23,6 +23,7 @@
 #include "compiler/passes/isolate_indices.hpp"
 #include "compiler/passes/lower_atomics.hpp"
 #include "compiler/passes/lower_work_item_ids.hpp"
+#include "compiler/passes/outline_scalar_tails.hpp"
 #include "compiler/passes/split_at_barriers.hpp"
 #include "compiler/passes/split_inductions.hpp"
 #include "compiler/passes/split_vectors.hpp"
@@ -193,6 +194,7 @@ constexpr auto kTable = std::to_array<Entry>({
     {"split-vectors", [](Job& job) { splitVectors(job.function(), job.passes); }},
     {"unroll-row-walks", [](Job& job) { unrollRowWalks(job.item(), job.passes, job.gang().lanes); }},
     {"unroll-streams", [](Job& job) { unrollStreams(job.item(), job.passes, job.gang().lanes); }},
+    {"outline-scalar-tails", [](Job& job) { outlineScalarTails(job.function(), job.passes); }},
     {"outline-retry-loops", [](Job& job) { outlineRetryLoops(job.function(), job.passes); }},
     {"drop-private-volatility", [](Job& job) { dropPrivateVolatility(job.function()); }},
     {"lower-private-memory", [](Job& job) { lowerPrivateMemory(job.item(), job.memory); }},

@@ -160,6 +160,32 @@ TEST(CheapenInstructions, TestsACounterAfterAStepThatCannotWrap) {
   EXPECT_TRUE(leavesAlone("cheapen-instructions", counting("")));
 }
 
+TEST(OutlineScalarTails, OutlinesOnlyManyBranchesAfterVectorWork) {
+  const auto testing = [](int components) {
+    std::string body = R"(br label %loop
+      loop:
+      %i = phi i32 [0, %entry], [%next, %latch]
+      %v = load <16 x i32>, ptr addrspace(1) %a
+      %w = mul <16 x i32> %v, %v
+      )";
+    for (int index = 0; index < components; ++index) {
+      const std::string n = std::to_string(index);
+      body +=
+          "%c" + n + " = extractelement <16 x i32> %w, i32 " + n + "\n%hit" + n + " = icmp eq i32 %c" + n + ", %n\n";
+      body += "br i1 %hit" + n + ", label %note" + n + ", label %on" + n + "\nnote" + n + ":\n";
+      body += "store i32 %i, ptr addrspace(1) %b\nbr label %on" + n + "\non" + n + ":\n";
+    }
+    return item(body + R"(br label %latch
+      latch:
+      %next = add i32 %i, 1
+      %more = icmp ult i32 %next, %n
+      br i1 %more, label %loop, label %end
+      end:)");
+  };
+  EXPECT_THAT(runPass("outline-scalar-tails", testing(16)), AllOf(has(2, "define "), HasSubstr("noinline")));
+  EXPECT_TRUE(leavesAlone("outline-scalar-tails", testing(2)));
+}
+
 TEST(OutlineRetryLoops, OutlinesRetriesButNotLocks) {
   const auto swapLoop = [](const std::string& expected) {
     return item(R"(br label %retry

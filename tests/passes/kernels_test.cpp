@@ -38,6 +38,27 @@ TEST_P(Kernels, RelaxedDivisionIsNotARefinedEstimate) {
   EXPECT_THAT(read(values), Each(kDividend / kDivisor));
 }
 
+TEST_P(Kernels, ATestOfEachComponentFollowsInterleavedVectorWork) {
+  const auto hits = zeros<int>(256);
+  run(build(R"(#define TEST(c) if (w.s##c % 7 == 0) atomic_inc(&hits[get_global_id(0)]);
+      kernel void k(global int* hits, global const int* rounds) {
+        uint16 v = (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15) + (uint)get_global_id(0);
+        for (int i = 0; i < *rounds; ++i, v += 16) {
+          const uint16 w = v * v * v + v * v + (v ^ 1) + (v >> 1) + (v & 5) + (v | 3);
+          TEST(0) TEST(1) TEST(2) TEST(3) TEST(4) TEST(5) TEST(6) TEST(7)
+          TEST(8) TEST(9) TEST(a) TEST(b) TEST(c) TEST(d) TEST(e) TEST(f)
+        }
+      })"),
+      {.global = {256}}, hits, buffer<int>({5}));
+  EXPECT_EQ(read(hits), tabulate(256, [](int item) {
+              int count = 0;
+              for (int v = item; v < item + 80; ++v) {
+                count += ((v * v * v) + (v * v) + (v ^ 1) + (v >> 1) + (v & 5) + (v | 3)) % 7 == 0 ? 1 : 0;
+              }
+              return count;
+            }));
+}
+
 TEST_P(Kernels, ASpinLockInGlobalMemoryLetsEveryItemIn) {
   const auto count = zeros<int>(1);
   run(build(R"(kernel void k(volatile global int* lock, volatile global int* count) {

@@ -52,8 +52,21 @@ bool onlyCounts(const Instruction& read, const Loop& loop) {
   return adds(&read) && none_of(read.getOperand(0)->users(), takesBack);
 }
 
+/// Whether a counter ends the loop, whatever other items do.
+bool isCounted(const Loop& loop) {
+  const BasicBlock* latch = loop.getLoopLatch();
+  const ICmpInst* test = latch != nullptr && loop.isLoopExiting(latch) ? loop.getLatchCmpInst() : nullptr;
+  if (test == nullptr) return false;
+  // Another item cannot change what a plain load reads, short of a data race.
+  const Value* bound = test->getOperand(1);
+  if (const auto* load = dyn_cast<LoadInst>(bound); load != nullptr && load->isSimple())
+    bound = load->getPointerOperand();
+  if (!loop.isLoopInvariant(bound)) return false;
+  return stepPerIteration(test->getOperand(0), loop).value_or(0) != 0;
+}
+
 bool mayPoll(Instruction& read, const Loop& loop) {
-  return !onlyCounts(read, loop) && stepPerIteration(sharedAddress(read), loop) == 0;
+  return !isCounted(loop) && !onlyCounts(read, loop) && stepPerIteration(sharedAddress(read), loop) == 0;
 }
 
 }  // namespace

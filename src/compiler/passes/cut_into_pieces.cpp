@@ -47,9 +47,8 @@ SmallVector<BasicBlock*> rootsOfPieces(const DominatorTree& dominators) {
 
 }  // namespace
 
-SmallVector<Function*> cutIntoPieces(Function& function) {
-  SmallVector<Function*> pieces{&function};
-  if (function.getInstructionCount() <= kLongestWhole) return pieces;
+void cutIntoPieces(Function& function) {
+  if (function.getInstructionCount() <= kLongestWhole) return;
   removeUnreachableBlocks(function);
   splitLongBlocks(function);
   const CodeExtractorAnalysisCache cache(function);
@@ -68,11 +67,9 @@ SmallVector<Function*> cutIntoPieces(Function& function) {
       }
     }
     if (Function* piece = CodeExtractor(blocks.getArrayRef()).extractCodeRegion(cache)) {
-      pieces.push_back(piece);
       places[cast<Instruction>(piece->user_back())->getParent()] = top;
     }
   }
-  return pieces;
 }
 
 }  // namespace lockstep

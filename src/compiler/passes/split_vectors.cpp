@@ -117,8 +117,12 @@ void splitVectors(Function& item, LlvmPasses& passes) {
   if (hasVectors) passes.run(item, "scalarizer<load-store>,early-cse,adce");
 }
 
-void VectorCensus::count(Function& function) {
+bool isWideVector(const Type& type) {
   constexpr unsigned kWideBits = 256;
+  return type.getPrimitiveSizeInBits() >= kWideBits;
+}
+
+void VectorCensus::count(Function& function) {
   constexpr double kTripsPerLoop = 8;
   const bool isBuiltin = function.getName().starts_with("_Z");
   if (isBuiltin) return;
@@ -128,7 +132,7 @@ void VectorCensus::count(Function& function) {
     if (!isa<BinaryOperator, CallInst, LoadInst>(instruction)) continue;
     const Type* type = instruction.getType();
     const double weight = componentsOf(type) * std::pow(kTripsPerLoop, loops.getLoopDepth(instruction.getParent()));
-    (type->getPrimitiveSizeInBits() >= kWideBits ? wide_ : narrow_) += weight;
+    (isWideVector(*type) ? wide_ : narrow_) += weight;
   }
 }
 

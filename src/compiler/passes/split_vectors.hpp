@@ -2,12 +2,19 @@
 
 #include "compiler/passes/llvm_passes.hpp"
 
+namespace llvm {
+class Type;
+}
+
 namespace lockstep {
 
 /// Splits `floatN` and the like into components, so that each becomes a vector across work-items.
 void splitVectors(llvm::Function& item, LlvmPasses& passes);
 
-/// Tells whether most of a kernel's work is on vectors wide enough to fill much of a register as they are.
+/// Whether the type fills much of a register as it is.
+bool isWideVector(const llvm::Type& type);
+
+/// Tells whether most of a kernel's work is on wide vectors.
 class VectorCensus {
  public:
   /// To be called before inlining: a built-in may take a vector apart, which says nothing about its caller.

@@ -68,12 +68,18 @@ class LaneArray {
 };
 
 void repeatForEachPart(Instruction& instruction, const Mask& mask, GangValues& values) {
+  IRBuilder<>& builder = values.builder();
+  SmallVector<Instruction*, 4> copies;
+  for (const unsigned item : itemsOver(values.gang().allBits())) {
+    for (Use& use : copies.emplace_back(instruction.clone())->operands()) {
+      use.set(values.scalar(use, item));
+      // LLVM would put off each item's whole computation until its own call, and so undo the interleaving.
+      if (use->getType()->isVectorTy()) builder.CreateStore(use, values.sink(builder.getPtrTy()), /*isVolatile=*/true);
+    }
+  }
   Copies results{.bits = values.gang().allBits()};
-  for (const unsigned item : itemsOver(results.bits)) {
-    Instruction* copy = instruction.clone();
-    for (Use& use : copy->operands()) use.set(values.scalar(use, item));
-    results.values.push_back(
-        values.onlyIf(values.active(mask, item, false), [&] { return values.builder().Insert(copy); }));
+  for (const auto [item, copy] : enumerate(copies)) {
+    results.values.push_back(values.onlyIf(values.active(mask, item, false), [&] { return builder.Insert(copy); }));
   }
   values.define(instruction, std::move(results));
 }

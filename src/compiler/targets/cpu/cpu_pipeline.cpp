@@ -8,6 +8,7 @@
 #include "compiler/passes/interleave_waits.hpp"
 #include "compiler/passes/isolate_indices.hpp"
 #include "compiler/passes/lower_atomics.hpp"
+#include "compiler/passes/outline_scalar_tails.hpp"
 #include "compiler/passes/split_inductions.hpp"
 #include "compiler/targets/cpu/instruction_set.hpp"
 #include "compiler/targets/cpu/plan_regions.hpp"
@@ -44,6 +45,7 @@ class Pipeline {
                      [&](Function& kernel) { letSubGroupsWait(kernel); });
     chooseLanes();
     common_.optimizeItem(lanes_, BarrierCost::Region);
+    if (lanes_ == 1 && common_.isTuned()) outlineScalarTails(item(), passes());
     outlineRetryLoops(item(), passes());
     formRegions();
     const RegionPlans plans = widenRegions(regions_, planRequest(), passes());
@@ -127,9 +129,11 @@ class Pipeline {
     common_.assemble(entry);
     lowerLocalAtomics(entry);
     instructionSet_.lowerVectorPrimitives(module_);
-    for (Function* piece : cutIntoPieces(entry)) {
-      common_.optimizeAssembled(*piece);
-      instructionSet_.avoidBackEndFaults(*piece);
+    cutIntoPieces(entry);
+    for (Function& piece : module_) {
+      if (piece.isDeclaration()) continue;
+      common_.optimizeAssembled(piece);
+      instructionSet_.avoidBackEndFaults(piece);
     }
     passes().removeUnused(module_);
   }
@@ -143,6 +147,7 @@ class Pipeline {
 
   bool splittingIsRival_ = false;
   unsigned lanes_ = 1;
+
   ItemMemory memory_;
   Regions regions_;
 };
