@@ -110,8 +110,8 @@ TEST_F(Ptxas, AssemblesEveryFamilyOfBuiltins) {
            "n[i] = get_local_size(n[0]) + get_group_id(1) + get_global_linear_id() + get_work_dim();",
            "f[i] = exp(f[i]) + exp2(f[1]) + log(f[2]) + pow(f[3], f[4]) + tan(f[5]) + rsqrt(f[6]) + fmod(f[7], f[8]);",
            "d[i] = exp(d[i]) + lgamma(d[1]) + sin(d[2]) + rsqrt(d[3]) + atan2(d[4], d[5]) + ldexp(d[6], n[0]);",
-           "f[i] = native_powr(f[i], f[1]) + native_tan(f[2]) + native_recip(f[3]) + half_log(f[4]) + "
-           "half_rsqrt(f[5]);",
+           "f[i] = native_powr(f[i], f[1]) + native_tan(f[2]) + native_recip(f[3]);",
+           "f[i] = half_log(f[4]) + half_rsqrt(f[5]);",
            "w[i] = mad_sat(w[i], w[1], w[2]) + mul_hi(w[3], w[4]) + rotate(n[0], n[1]) + clz(n[2]) + w[5] / 10ULL;",
            "f[i] = smoothstep(f[0], f[1], f[2]) + length(normalize(vload3(i, f))) + isordered(f[3], f[4]);",
            "n[i] = convert_char_sat_rte(f[i]) + convert_ulong_sat(d[i]) + convert_float_rtz(w[i]);",

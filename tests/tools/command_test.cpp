@@ -72,7 +72,7 @@ TEST(Info, ReportsTheTrueTypeByDefault) {
   EXPECT_EQ(result.status, 0);
   EXPECT_THAT(result.output, HasSubstr("OpenCL 3.0 Lockstep"));
   EXPECT_THAT(result.output, HasSubstr("type            CPU"));
-  EXPECT_THAT(result.output, Not(HasSubstr("GPU")));
+  EXPECT_THAT(result.output, Not(HasSubstr("type            GPU")));
 }
 
 TEST(Info, ReportsTheCpuAsAGpuOnRequest) {

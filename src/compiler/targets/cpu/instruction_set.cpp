@@ -143,7 +143,6 @@ void InstructionSet::lowerVectorPrimitives(Module& module) const {
   }
 }
 
-
 void InstructionSet::avoidBackEndFaults(Function& function) const {
   // Under relaxed math the back end would divide by a refined estimate, which is off by more than the standard allows.
   function.addFnAttr("reciprocal-estimates", "none");
