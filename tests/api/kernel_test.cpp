@@ -204,10 +204,11 @@ TEST_F(KernelTest, DescribesItsSubGroups) {
                                       outputs * sizeof(size_t), answer.data(), nullptr);
     return answer;
   };
-  EXPECT_THAT(ask(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, {10, 5}), ElementsAre(16));
+  const size_t size = subGroupSize();
+  EXPECT_THAT(ask(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, {10, 5}), ElementsAre(size));
   EXPECT_THAT(ask(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, {3}), ElementsAre(3));
-  EXPECT_THAT(ask(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, {10, 5}), ElementsAre(4));
-  EXPECT_THAT(ask(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, {3}, 2), ElementsAre(48, 1));
+  EXPECT_THAT(ask(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, {10, 5}), ElementsAre(64 / size));
+  EXPECT_THAT(ask(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, {3}, 2), ElementsAre(3 * size, 1));
   const size_t most = ask(CL_KERNEL_MAX_NUM_SUB_GROUPS, {})[0];
   EXPECT_THAT(ask(CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, {most + 1}, 3), ElementsAre(0, 0, 0));
   ask(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, {});

@@ -10,10 +10,6 @@ namespace {
 
 constexpr const char* kVersion = "-cl-std=CL3.0";
 
-int subGroupSize() {
-  return testsGpu() ? 32 : 16;
-}
-
 using WorkItems = ClTest;
 
 TEST_F(WorkItems, QueriesDescribeASmallerLastGroup) {

@@ -32,6 +32,11 @@ void useThisBuild(const TemporaryFolder& cache);
 /// Whether the first of those is a GPU.
 bool testsGpu();
 
+/// That of the first device.
+inline int subGroupSize() {
+  return testsGpu() ? 32 : 16;
+}
+
 struct CommandResult {
   int status = 0;      ///< the exit status, or 128 plus the signal that ended the command
   std::string output;  ///< stdout and stderr together
