@@ -1,5 +1,7 @@
 # The GPU device against a stand-in for NVIDIA's driver. The tests link it, so the library finds it loaded.
 add_library(mock-cuda SHARED mock/mock_cuda.cpp)
+# Like the real driver, it has its own types behind the opaque handles, so their names do not match the caller's.
+target_compile_options(mock-cuda PRIVATE -fno-sanitize=function)
 set_target_properties(mock-cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1 CXX_VISIBILITY_PRESET default
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/mock-cuda)
 
