@@ -24,6 +24,7 @@
 #include "compiler/passes/lower_atomics.hpp"
 #include "compiler/passes/lower_work_item_ids.hpp"
 #include "compiler/passes/outline_scalar_tails.hpp"
+#include "compiler/passes/promote_locally.hpp"
 #include "compiler/passes/split_at_barriers.hpp"
 #include "compiler/passes/split_inductions.hpp"
 #include "compiler/passes/split_vectors.hpp"
@@ -183,6 +184,7 @@ constexpr auto kTable = std::to_array<Entry>({
     {"move-program-globals", [](Job& job) { moveProgramGlobals(job.module, cpuDialect().maxGlobalVariableBytes); }},
     {"fold-target-constants", [](Job& job) { job.target.foldConstants(job.function()); }},
     {"guard-divisions", [](Job& job) { guardDivisions(job.function()); }},
+    {"promote-locally", [](Job& job) { promoteLocally(job.function()); }},
     {"inline-calls", [](Job& job) { inlineCalls(job.function(), [](Function&) {}); }},
     {"interleave-waits", [](Job& job) { interleaveWaits(job.kernel(), job.passes); }},
     {"make-item-function", runMakeItemFunction},

@@ -186,6 +186,15 @@ TEST(OutlineScalarTails, OutlinesOnlyManyBranchesAfterVectorWork) {
   EXPECT_TRUE(leavesAlone("outline-scalar-tails", testing(2)));
 }
 
+TEST(PromoteLocally, PromotesOnlyWhatIsAccessedWhole) {
+  const auto reading = [](const std::string& type) {
+    return item("%own = alloca i32\nstore i32 %x, ptr %own\n%v = load " + type + ", ptr %own\nstore " + type +
+                " %v, ptr addrspace(1) %a");
+  };
+  EXPECT_THAT(runPass("promote-locally", reading("i32")), AllOf(lacks("alloca"), HasSubstr("store i32 %x, ptr addr")));
+  EXPECT_TRUE(leavesAlone("promote-locally", reading("i8")));
+}
+
 TEST(OutlineRetryLoops, OutlinesRetriesButNotLocks) {
   const auto swapLoop = [](const std::string& expected) {
     return item(R"(br label %retry

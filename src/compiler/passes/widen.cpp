@@ -2,9 +2,9 @@
 
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/ProfDataUtils.h>
-#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/passes/promote_locally.hpp"
 #include "compiler/passes/widen/check_assumptions.hpp"
 #include "compiler/passes/widen/widen_instruction.hpp"
 
@@ -22,16 +22,6 @@ Function* declareGangFunction(Function& item) {
   Function* gang = Function::Create(type, GlobalValue::InternalLinkage, item.getName() + ".gang", item.getParent());
   gang->setAttributes(item.getAttributes());
   return gang;
-}
-
-/// Searches back from each read only as far as the writes, where LLVM's mem2reg would walk the whole function.
-void promote(AllocaInst& variable) {
-  SmallVector<Instruction*> accesses;
-  for (User* user : variable.users()) accesses.push_back(cast<Instruction>(user));
-  SSAUpdater updater;
-  if (!accesses.empty())
-    LoadAndStorePromoter(SmallVector<const Instruction*>(accesses.begin(), accesses.end()), updater).run(accesses);
-  variable.eraseFromParent();
 }
 
 /// Whether a branch around the block would cost about as much as running it with no active item.
@@ -80,7 +70,7 @@ class FlowWidener {
     }
     emitLevel(shapes_.flow().top(), entryMask());
     builder_.CreateRet(builder_.getTrue());
-    for (AllocaInst* variable : variables_) promote(*variable);
+    for (AllocaInst* variable : variables_) promoteLocally(*variable);
     return function_;
   }
 

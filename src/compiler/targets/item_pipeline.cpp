@@ -9,6 +9,7 @@
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/inline_calls.hpp"
 #include "compiler/passes/lower_private_memory.hpp"
+#include "compiler/passes/promote_locally.hpp"
 
 namespace lockstep {
 
@@ -34,6 +35,9 @@ constexpr StringLiteral kTidyGangs = "sroa<modify-cfg>,early-cse,instsimplify,si
 constexpr StringLiteral kOptimizeGangs =
     "instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,loop-mssa(licm<allowspeculation>),early-cse<memssa>,"
     "loop(indvars),instcombine<no-verify-fixpoint>,simplifycfg,adce";
+
+/// LLVM's passes take time for the whole function at each loop and each variable.
+constexpr size_t kMostBlocks = 3000;
 
 void retarget(Module& module, const TargetMachine& machine) {
   StripDebugInfo(module);
@@ -88,6 +92,7 @@ void ItemPipeline::makeItem(function_ref<void(Function&)> foldConstants, functio
         foldConstants(function);
         guardDivisions(function);
         dropPrivateVolatility(function);
+        if (function.size() > kMostBlocks) promoteLocally(function);
         passes_.run(function, kPromote);
         census_.count(function);
       },
@@ -112,8 +117,7 @@ void ItemPipeline::makeItem(function_ref<void(Function&)> foldConstants, functio
 void ItemPipeline::optimizeItem(unsigned rowSteps, BarrierCost barriers) {
   Function& item = *item_.function;
   const bool keepsVectors = rowSteps == 1;
-  // LLVM's loop passes take time for the whole function at each loop.
-  constexpr size_t kMostBlocks = 3000;
+
   const bool affordsLoopPasses = optimize_ && item.size() <= kMostBlocks;
   if (optimize_ && keepsVectors) passes_.run(item, kRejoinVectors);
   if (tuned_ && affordsLoopPasses) {
