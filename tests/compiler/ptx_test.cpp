@@ -115,8 +115,8 @@ TEST_F(Ptxas, AssemblesEveryFamilyOfBuiltins) {
            "w[i] = mad_sat(w[i], w[1], w[2]) + mul_hi(w[3], w[4]) + rotate(n[0], n[1]) + clz(n[2]) + w[5] / 10ULL;",
            "f[i] = smoothstep(f[0], f[1], f[2]) + length(normalize(vload3(i, f))) + isordered(f[3], f[4]);",
            "n[i] = convert_char_sat_rte(f[i]) + convert_ulong_sat(d[i]) + convert_float_rtz(w[i]);",
-           "vstore_half4_rtn(vload_half4(i, (global half*)n), i, (local half*)l); vstore_half(d[i], i, (global "
-           "half*)n);",
+           "vstore_half4_rtn(vload_half4(i, (global half*)n), i, (local half*)l);",
+           "vstore_half(d[i], i, (global half*)n);",
            "vstore8(shuffle(vload4(i, n), as_uint8(vload8(i, l))), i, n);",
            "event_t e = async_work_group_copy(l, n, 99, 0); wait_group_events(1, &e); prefetch(n, 4);",
            "n[i] = atomic_min(l, n[0]) + atomic_xchg(f, 1) + atom_cmpxchg(w, 1, 2) + atom_max(w, 3) + atomic_dec(n);",
@@ -127,7 +127,7 @@ TEST_F(Ptxas, AssemblesEveryFamilyOfBuiltins) {
            "d[i] = work_group_scan_inclusive_add(d[i]) + work_group_reduce_min(n[i]) + work_group_broadcast(w[i], 1);",
            "d[i] = sub_group_reduce_max(d[i]) + sub_group_any(n[i]); sub_group_barrier(CLK_LOCAL_MEM_FENCE);",
            R"(printf("%s %v2f\n", n[i] ? "a" : "b", vload2(i, f));)",
-           "w[i] = __builtin_lroundf(f[i]) + __builtin_lrint(d[i]) + __builtin_powif(f[1], n[0]); "
+           "w[i] = __builtin_lroundf(f[i]) + __builtin_lrint(d[i]) + __builtin_powif(f[1], n[0]);",
            "__builtin_prefetch(n);",
            kInlinePtx,
        }) {

@@ -59,6 +59,22 @@ TEST_P(Kernels, ATestOfEachComponentFollowsInterleavedVectorWork) {
             }));
 }
 
+using LongKernels = ClTest;
+
+TEST_F(LongKernels, GiveTheSameResultWhenCutIntoPieces) {
+  constexpr int kSteps = 250;
+  std::string source = "kernel void k(global int* out) { local int tile[64]; int t = get_local_id(0), v = t;\n";
+  std::vector<int> expected = tabulate(64, [](int item) { return item; });
+  for (int step = 0; step < kSteps; ++step) {
+    source += "tile[t] = v; barrier(CLK_LOCAL_MEM_FENCE); v = (3 * v + tile[t ^ 1] + " + std::to_string(step) +
+              ") & 0xffff; barrier(CLK_LOCAL_MEM_FENCE);\n";
+    expected = tabulate(64, [&](int item) { return ((3 * expected[item]) + expected[item ^ 1] + step) & 0xffff; });
+  }
+  const auto out = zeros<int>(128);
+  run(buildKernel(source + "out[get_global_id(0)] = v; }"), {.global = {128}, .local = {64}}, out);
+  EXPECT_EQ(read(out), tabulate(128, [&](int item) { return expected[item % 64]; }));
+}
+
 TEST_P(Kernels, ASpinLockInGlobalMemoryLetsEveryItemIn) {
   const auto count = zeros<int>(1);
   run(build(R"(kernel void k(volatile global int* lock, volatile global int* count) {

@@ -57,6 +57,7 @@ void cutIntoPieces(Function& function) {
   dominators.updateDFSNumbers();
   DenseMap<const BasicBlock*, const DomTreeNode*> places;
   for (const BasicBlock& block : function) places[&block] = dominators.getNode(&block);
+  SmallVector<Instruction*> results;
   for (BasicBlock* root : rootsOfPieces(dominators)) {
     const DomTreeNode* top = places.lookup(root);
     SetVector<BasicBlock*> blocks;
@@ -66,10 +67,20 @@ void cutIntoPieces(Function& function) {
         if (dominators.dominates(top, places.lookup_or(next, top))) blocks.insert(next);
       }
     }
-    if (Function* piece = CodeExtractor(blocks.getArrayRef()).extractCodeRegion(cache)) {
-      places[cast<Instruction>(piece->user_back())->getParent()] = top;
+    const Instruction* firstOld = &function.getEntryBlock().front();
+    CodeExtractor extractor(blocks.getArrayRef(), nullptr, false, nullptr, nullptr, nullptr, false,
+                            /*AllowAlloca=*/true);
+    Function* piece = extractor.extractCodeRegion(cache);
+    if (piece == nullptr) continue;
+    BasicBlock* caller = cast<Instruction>(piece->user_back())->getParent();
+    places[caller] = top;
+    // The variables for the results travel with the call. Left behind, they would be passed through all outer pieces.
+    while (&function.getEntryBlock().front() != firstOld) {
+      results.push_back(&function.getEntryBlock().front());
+      results.back()->moveBefore(caller->getFirstInsertionPt());
     }
   }
+  for (Instruction* result : results) result->moveBefore(result->getFunction()->getEntryBlock().begin());
 }
 
 }  // namespace lockstep
