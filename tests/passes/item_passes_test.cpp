@@ -142,6 +142,16 @@ TEST(CutIntoPieces, CutsOnlyVeryLongFunctions) {
   EXPECT_TRUE(leavesAlone("cut-into-pieces", stores(2000)));
 }
 
+TEST(CutIntoPieces, LetsTheFirstVariableMoveIntoAPiece) {
+  std::string text = "define void @f(i32 %x, ptr %a) {\n%variable = alloca i32\n";
+  for (size_t index = 0; index < 20000; ++index) text += "store volatile i32 %x, ptr %a\n";
+  text += R"(call void @llvm.lifetime.start.p0(ptr %variable)
+             store volatile i32 %x, ptr %variable
+             call void @llvm.lifetime.end.p0(ptr %variable)
+             ret void })";
+  EXPECT_THAT(runPass("cut-into-pieces", text), AllOf(has(20001, "store volatile"), has(1, "alloca")));
+}
+
 TEST(CheapenInstructions, ConvertsOnlySmallNumbersByAdding) {
   const auto converting = [](const std::string& mask) {
     return item("%low = and i32 %n, " + mask + "\n%v = uitofp i32 %low to float\nstore float %v, ptr addrspace(1) %a");

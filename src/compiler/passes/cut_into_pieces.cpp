@@ -1,6 +1,7 @@
 #include "compiler/passes/cut_into_pieces.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
@@ -58,6 +59,9 @@ void cutIntoPieces(Function& function) {
   DenseMap<const BasicBlock*, const DomTreeNode*> places;
   for (const BasicBlock& block : function) places[&block] = dominators.getNode(&block);
   SmallVector<Instruction*> results;
+  // The extractor puts new variables at the start of the function, and may take any old one into a piece.
+  Instruction* endOfNew =
+      new FreezeInst(ConstantInt::getFalse(function.getContext()), "", function.getEntryBlock().begin());
   for (BasicBlock* root : rootsOfPieces(dominators)) {
     const DomTreeNode* top = places.lookup(root);
     SetVector<BasicBlock*> blocks;
@@ -67,7 +71,6 @@ void cutIntoPieces(Function& function) {
         if (dominators.dominates(top, places.lookup_or(next, top))) blocks.insert(next);
       }
     }
-    const Instruction* firstOld = &function.getEntryBlock().front();
     CodeExtractor extractor(blocks.getArrayRef(), nullptr, false, nullptr, nullptr, nullptr, false,
                             /*AllowAlloca=*/true);
     Function* piece = extractor.extractCodeRegion(cache);
@@ -75,11 +78,12 @@ void cutIntoPieces(Function& function) {
     BasicBlock* caller = cast<Instruction>(piece->user_back())->getParent();
     places[caller] = top;
     // The variables for the results travel with the call. Left behind, they would be passed through all outer pieces.
-    while (&function.getEntryBlock().front() != firstOld) {
+    while (&function.getEntryBlock().front() != endOfNew) {
       results.push_back(&function.getEntryBlock().front());
       results.back()->moveBefore(caller->getFirstInsertionPt());
     }
   }
+  endOfNew->eraseFromParent();
   for (Instruction* result : results) result->moveBefore(result->getFunction()->getEntryBlock().begin());
 }
 
