@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/cpu_variant.hpp"
+#include "protocol/variant.hpp"
 
 namespace lockstep {
 

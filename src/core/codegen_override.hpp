@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "protocol/cpu_variant.hpp"
+#include "protocol/variant.hpp"
 
 namespace lockstep {
 

@@ -1,4 +1,4 @@
-// How a variant for an NVIDIA GPU is launched. Its spec and its traits are those of a CPU variant.
+// How a variant for an NVIDIA GPU is launched.
 #pragma once
 
 #include <algorithm>
@@ -19,13 +19,13 @@ inline std::string gpuEntryName(std::string kernel) {
 }
 
 /// The work-items that one block covers along each dimension.
-inline Extent itemsPerBlock(const CpuVariantTraits& traits, const LaunchHeader& launch) {
+inline Extent itemsPerBlock(const VariantTraits& traits, const LaunchHeader& launch) {
   return traits.tilesFreely ? traits.grain : launch.localSize;
 }
 
 /// The block's dimensions. A thread may run several work-items. A variant without kUniformGroups numbers its threads
 /// along x alone, so that the items of a smaller last group still fill whole warps.
-inline Extent threadsPerBlock(const CpuVariantTraits& traits, const LaunchHeader& launch, uint32_t facts) {
+inline Extent threadsPerBlock(const VariantTraits& traits, const LaunchHeader& launch, uint32_t facts) {
   Extent threads = itemsPerBlock(traits, launch);
   for (size_t dim = 0; dim < threads.size(); ++dim) threads[dim] /= traits.itemsPerThread[dim];
   if (traits.tilesFreely || (facts & kUniformGroups) != 0) return threads;

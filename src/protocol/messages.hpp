@@ -8,8 +8,8 @@
 #include <variant>
 #include <vector>
 
-#include "protocol/cpu_variant.hpp"
 #include "protocol/hash.hpp"
+#include "protocol/variant.hpp"
 
 namespace lockstep {
 
@@ -67,7 +67,7 @@ struct CpuTarget {
 
 struct CpuVariantReply {
   std::string sharedObject;  ///< exports cpuEntryName(kernel); empty on failure
-  CpuVariantTraits traits;
+  VariantTraits traits;
   std::string log;
 };
 
@@ -75,7 +75,7 @@ struct CpuVariantRequest {
   using Reply = CpuVariantReply;
   std::string binary;  ///< an executable
   std::string kernel;
-  CpuVariantSpec spec;
+  CodeSpec spec;
   CpuTarget cpu;
 };
 
@@ -88,7 +88,7 @@ struct GpuTarget {
 
 struct GpuVariantReply {
   std::string ptx;  ///< has the entry gpuEntryName(kernel); empty on failure
-  CpuVariantTraits traits;
+  VariantTraits traits;
   std::string log;
 };
 
@@ -96,7 +96,7 @@ struct GpuVariantRequest {
   using Reply = GpuVariantReply;
   std::string binary;  ///< an executable
   std::string kernel;
-  CpuVariantSpec spec;
+  CodeSpec spec;
   GpuTarget gpu;
 };
 

@@ -30,8 +30,8 @@ FIELDS(ProgramBinary, type, optimize, info, bitcode)
 FIELDS(Hash, high, low)
 FIELDS(KnownWord, offset, word)
 FIELDS(ForcedGang, lanes, columns, rows)
-FIELDS(CpuVariantSpec, tier, candidate, facts, knownWords, forcedGang)
-FIELDS(CpuVariantTraits, tilesFreely, grain, itemsPerThread, arenaFixedBytes, arenaBytesPerItem, candidateCount,
+FIELDS(CodeSpec, tier, candidate, facts, knownWords, forcedGang)
+FIELDS(VariantTraits, tilesFreely, grain, itemsPerThread, arenaFixedBytes, arenaBytesPerItem, candidateCount,
        usefulWords, plan)
 FIELDS(DeviceDialect, extensions, features, maxLocalBytes, maxPrivateBytes, maxGlobalVariableBytes, inlinePtx)
 FIELDS(EmbeddedHeader, name, text)
@@ -76,7 +76,7 @@ INSTANTIATE(Request)
 INSTANTIATE(ProgramReply)
 INSTANTIATE(CpuVariantReply)
 INSTANTIATE(GpuVariantReply)
-INSTANTIATE(CpuVariantSpec)
+INSTANTIATE(CodeSpec)
 INSTANTIATE(ProgramBinary)
 
 }  // namespace lockstep

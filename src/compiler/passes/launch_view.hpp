@@ -4,8 +4,8 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-#include "protocol/cpu_variant.hpp"
 #include "protocol/kernel_info.hpp"
+#include "protocol/variant.hpp"
 
 namespace lockstep {
 

@@ -26,7 +26,7 @@ struct Settings {
 };
 
 void declareOptions(CLI::App& command, Settings& settings) {
-  CpuVariantSpec& spec = settings.request.spec;
+  CodeSpec& spec = settings.request.spec;
   const auto addList = [&](const char* name, auto& values, const char* description) {
     command.add_option(name, values, description)->delimiter(',')->allow_extra_args(false);
   };
@@ -49,12 +49,12 @@ void declareOptions(CLI::App& command, Settings& settings) {
   command.add_flag("--time", settings.time, "Print the time of each phase");
 }
 
-void assume(CpuVariantSpec& spec, size_t offset, size_t size, uint64_t value) {
+void assume(CodeSpec& spec, size_t offset, size_t size, uint64_t value) {
   spec.knownWords.push_back({static_cast<uint32_t>(offset), static_cast<uint32_t>(value)});
   if (size > sizeof(uint32_t)) assume(spec, offset + sizeof(uint32_t), sizeof(uint32_t), value >> 32);
 }
 
-void assumeExtent(CpuVariantSpec& spec, size_t offset, std::vector<uint64_t> sizes) {
+void assumeExtent(CodeSpec& spec, size_t offset, std::vector<uint64_t> sizes) {
   if (sizes.empty()) return;
   sizes.resize(std::tuple_size_v<Extent>, 1);
   for (const uint64_t size : sizes) {
@@ -63,7 +63,7 @@ void assumeExtent(CpuVariantSpec& spec, size_t offset, std::vector<uint64_t> siz
   }
 }
 
-void assumeArgument(CpuVariantSpec& spec, const KernelInfo& kernel, const std::string& assignment) {
+void assumeArgument(CodeSpec& spec, const KernelInfo& kernel, const std::string& assignment) {
   const size_t equals = assignment.find('=');
   const auto argument = std::ranges::find(kernel.args, assignment.substr(0, equals), &ArgInfo::name);
   int64_t value = 0;
@@ -74,7 +74,7 @@ void assumeArgument(CpuVariantSpec& spec, const KernelInfo& kernel, const std::s
 }
 
 void completeSpec(Settings& settings) {
-  CpuVariantSpec& spec = settings.request.spec;
+  CodeSpec& spec = settings.request.spec;
   spec.tier = settings.tier == "tuned" ? Tier::Tuned : Tier::Quick;
   settings.gang.resize(3);
   spec.forcedGang = {settings.gang[0], settings.gang[1], settings.gang[2]};

@@ -61,7 +61,7 @@ void retarget(Module& module, const TargetMachine& machine) {
 
 }  // namespace
 
-ItemPipeline::ItemPipeline(Module& module, const KernelInfo& kernel, const CpuVariantSpec& spec, TargetMachine& machine,
+ItemPipeline::ItemPipeline(Module& module, const KernelInfo& kernel, const CodeSpec& spec, TargetMachine& machine,
                            bool optimize)
     : module_(module),
       kernel_(kernel),
@@ -155,8 +155,8 @@ void ItemPipeline::optimizeAssembled(Function& function) {
   if (tuned_) passes_.run(function, kOptimizeGangs);
 }
 
-CpuVariantTraits ItemPipeline::commonTraits(ArrayRef<Function*> code, Floats floats) const {
-  CpuVariantTraits traits{.tilesFreely = tiling_ == Tiling::Free, .arenaFixedBytes = item_.staticLocalBytes};
+VariantTraits ItemPipeline::commonTraits(ArrayRef<Function*> code, Floats floats) const {
+  VariantTraits traits{.tilesFreely = tiling_ == Tiling::Free, .arenaFixedBytes = item_.staticLocalBytes};
   if (is_contained(map_range(item_.pointers, std::mem_fn(&PointerSource::kind)), PointerSource::Kind::GroupScratch)) {
     traits.arenaBytesPerItem = kScratchBytesPerItem;
   }

@@ -11,7 +11,7 @@ namespace lockstep {
 class ItemPipeline {
  public:
   /// Gives the module to `machine`.
-  ItemPipeline(llvm::Module& module, const KernelInfo& kernel, const CpuVariantSpec& spec, llvm::TargetMachine& machine,
+  ItemPipeline(llvm::Module& module, const KernelInfo& kernel, const CodeSpec& spec, llvm::TargetMachine& machine,
                bool optimize);
 
   /// `foldConstants` supplies the primitives that are constants of the target. `prepareKernel` sees the inlined kernel.
@@ -28,7 +28,7 @@ class ItemPipeline {
   void optimizeAssembled(llvm::Function& function);
 
   /// The traits that do not depend on the target. `code` is all that reads the launch block.
-  [[nodiscard]] CpuVariantTraits commonTraits(llvm::ArrayRef<llvm::Function*> code, Floats floats) const;
+  [[nodiscard]] VariantTraits commonTraits(llvm::ArrayRef<llvm::Function*> code, Floats floats) const;
 
   [[nodiscard]] const ItemFunction& item() const { return item_; }
   [[nodiscard]] Tiling tiling() const { return tiling_; }

@@ -8,9 +8,9 @@
 
 #include "core/launch.hpp"
 #include "core/tiers/tier_policy.hpp"
-#include "protocol/cpu_variant.hpp"
 #include "protocol/hash.hpp"
 #include "protocol/kernel_info.hpp"
+#include "protocol/variant.hpp"
 
 namespace lockstep {
 

@@ -25,7 +25,7 @@ class Tiling {
 };
 
 /// The multiples on which a variant wants the edges of its boxes.
-inline const Extent& tilingUnit(const CpuVariantTraits& traits, const LaunchHeader& launch) {
+inline const Extent& tilingUnit(const VariantTraits& traits, const LaunchHeader& launch) {
   return traits.tilesFreely ? traits.grain : launch.localSize;
 }
 

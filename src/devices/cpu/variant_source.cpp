@@ -67,7 +67,7 @@ std::unique_ptr<CpuVariant> openEntry(std::string_view entry, const std::string&
 
 }  // namespace
 
-CpuVariantSpec CpuVariantSource::cpuSpec(const VariantSpec& spec) const {
+CodeSpec CpuVariantSource::cpuSpec(const VariantSpec& spec) const {
   const ForcedGang gang = spec.tier == source_.codegen.tier ? source_.codegen.gang : ForcedGang{};
   return {spec.tier, spec.candidate, spec.assumptions.facts, spec.assumptions.words, gang};
 }

@@ -9,7 +9,7 @@ namespace lockstep {
 struct CpuVariant final : Variant {
   SharedObject code;
   CpuEntry entry = nullptr;
-  CpuVariantTraits traits;
+  VariantTraits traits;
 };
 
 /// Gets CpuVariants from the cache or the compiler.
@@ -23,7 +23,7 @@ class CpuVariantSource final : public VariantSource {
   std::unique_ptr<Variant> build(const VariantSpec& spec, const std::stop_token& stop) const override;
 
  private:
-  CpuVariantSpec cpuSpec(const VariantSpec& spec) const;
+  CodeSpec cpuSpec(const VariantSpec& spec) const;
 
   KernelSource source_;
 };

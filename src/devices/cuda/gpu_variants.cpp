@@ -27,7 +27,7 @@ uint32_t maxPtxVersion() {
   return (major - 4) * 10 + minor - (major == 12 && minor >= 6 ? 1 : 0);
 }
 
-CpuVariantSpec compilerSpec(const VariantSpec& spec) {
+CodeSpec compilerSpec(const VariantSpec& spec) {
   return {spec.tier, spec.candidate, spec.assumptions.facts, spec.assumptions.words};
 }
 
@@ -94,7 +94,7 @@ std::string GpuVariantSource::assemble(const std::string& ptx) const {
 }
 
 std::unique_ptr<GpuVariant> GpuVariantSource::open(const VariantSpec& spec, const std::string& cubin,
-                                                   CpuVariantTraits traits, double buildSeconds) const {
+                                                   VariantTraits traits, double buildSeconds) const {
   auto variant = std::make_unique<GpuVariant>(gpu_, cubin);
   gpu_.call(&Driver::findFunction, &variant->function, variant->module, gpuEntryName(kernel().name).c_str());
   const int arenaBytes =

@@ -18,7 +18,7 @@ struct GpuVariant final : Variant {
   Gpu& gpu;
   ModuleHandle module = nullptr;
   FunctionHandle function = nullptr;
-  CpuVariantTraits traits;
+  VariantTraits traits;
   uint32_t facts = 0;  ///< those that it was compiled for
   uint64_t maxThreads = 0;
   uint64_t maxArenaBytes = 0;
@@ -37,7 +37,7 @@ class GpuVariantSource final : public VariantSource {
 
  private:
   std::string assemble(const std::string& ptx) const;
-  std::unique_ptr<GpuVariant> open(const VariantSpec& spec, const std::string& cubin, CpuVariantTraits traits,
+  std::unique_ptr<GpuVariant> open(const VariantSpec& spec, const std::string& cubin, VariantTraits traits,
                                    double buildSeconds) const;
 
   Gpu& gpu_;

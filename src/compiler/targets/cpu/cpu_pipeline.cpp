@@ -32,7 +32,7 @@ bool knowsSubGroups(const Module& module) {
 
 class Pipeline {
  public:
-  Pipeline(Module& module, const KernelInfo& kernel, const CpuVariantSpec& spec, TargetMachine& machine, bool optimize)
+  Pipeline(Module& module, const KernelInfo& kernel, const CodeSpec& spec, TargetMachine& machine, bool optimize)
       : module_(module),
         kernel_(kernel),
         spec_(spec),
@@ -40,7 +40,7 @@ class Pipeline {
         instructionSet_(machine),
         optimize_(optimize) {}
 
-  CpuVariantTraits run() {
+  VariantTraits run() {
     common_.makeItem([&](Function& function) { instructionSet_.foldConstants(function); },
                      [&](Function& kernel) { letSubGroupsWait(kernel); });
     chooseLanes();
@@ -51,7 +51,7 @@ class Pipeline {
     const RegionPlans plans = widenRegions(regions_, planRequest(), passes());
     Function& entry =
         *makeEntryPoint(module_, kernel_, {common_.item(), regions_, plans.code, common_.known(), common_.tiling()});
-    CpuVariantTraits traits = traitsOf(plans);
+    VariantTraits traits = traitsOf(plans);
     for (const RegionCode& code : plans.code) {
       const bool isScalar = code.whole.function == nullptr && code.fallback.gang.size() == 1;
       if (common_.isTuned() && isScalar) passes().run(*code.fallback.function, kOptimizeScalar);
@@ -109,8 +109,8 @@ class Pipeline {
             spec_.forcedGang, alternative};
   }
 
-  [[nodiscard]] CpuVariantTraits traitsOf(const RegionPlans& plans) const {
-    CpuVariantTraits traits =
+  [[nodiscard]] VariantTraits traitsOf(const RegionPlans& plans) const {
+    VariantTraits traits =
         common_.commonTraits(map_to_vector(regions_.list, std::mem_fn(&Region::function)), Floats::Ignored);
     traits.plan = plans.description;
     traits.candidateCount = plans.alternativeCount + (splittingIsRival_ ? 1 : 0);
@@ -140,7 +140,7 @@ class Pipeline {
 
   Module& module_;
   const KernelInfo& kernel_;
-  const CpuVariantSpec& spec_;
+  const CodeSpec& spec_;
   ItemPipeline common_;
   InstructionSet instructionSet_;
   bool optimize_;
@@ -154,8 +154,8 @@ class Pipeline {
 
 }  // namespace
 
-CpuVariantTraits lowerForCpu(Module& module, const KernelInfo& kernel, const CpuVariantSpec& spec,
-                             TargetMachine& machine, bool optimize) {
+VariantTraits lowerForCpu(Module& module, const KernelInfo& kernel, const CodeSpec& spec, TargetMachine& machine,
+                          bool optimize) {
   return Pipeline(module, kernel, spec, machine, optimize).run();
 }
 

@@ -17,7 +17,7 @@ namespace lockstep {
 ///         address is the sampler's bits. No global variable in the global address space is mutable.
 /// Leaves: a module for `machine` whose only exported symbol is cpuEntryName(kernel.name).
 /// `optimize` is false under -cl-opt-disable.
-CpuVariantTraits lowerForCpu(llvm::Module& module, const KernelInfo& kernel, const CpuVariantSpec& spec,
-                             llvm::TargetMachine& machine, bool optimize);
+VariantTraits lowerForCpu(llvm::Module& module, const KernelInfo& kernel, const CodeSpec& spec,
+                          llvm::TargetMachine& machine, bool optimize);
 
 }  // namespace lockstep

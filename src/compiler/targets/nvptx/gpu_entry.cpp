@@ -23,9 +23,9 @@ constexpr Registers kBlockIndex{Intrinsic::nvvm_read_ptx_sreg_ctaid_x, Intrinsic
 
 /// Knowing the block's size lets ptxas use all the registers that such a block can have.
 void stateBlockSize(Function& entry, const GpuEntryPlan& plan) {
-  const CpuVariantTraits traits{.tilesFreely = plan.tiling == Tiling::Free,
-                                .grain = plan.grain,
-                                .itemsPerThread = {plan.gang.columns, plan.gang.rows, 1}};
+  const VariantTraits traits{.tilesFreely = plan.tiling == Tiling::Free,
+                             .grain = plan.grain,
+                             .itemsPerThread = {plan.gang.columns, plan.gang.rows, 1}};
   const Extent threads = threadsPerBlock(traits, {.localSize = plan.known.localSize()},
                                          plan.known.has(kUniformGroups) ? uint32_t{kUniformGroups} : 0);
   // Otherwise ptxas saves registers for threads that do not exist, and has few loads in flight.

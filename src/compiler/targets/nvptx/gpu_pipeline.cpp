@@ -73,8 +73,8 @@ void widenForThread(GpuEntryPlan& plan, LlvmPasses& passes) {
 
 }  // namespace
 
-CpuVariantTraits lowerForGpu(Module& module, const KernelInfo& kernel, const CpuVariantSpec& spec,
-                             TargetMachine& machine, bool optimize) {
+VariantTraits lowerForGpu(Module& module, const KernelInfo& kernel, const CodeSpec& spec, TargetMachine& machine,
+                          bool optimize) {
   ItemPipeline common(module, kernel, spec, machine, optimize);
   LlvmPasses& passes = common.passes();
   const KnownLaunch& known = common.known();
@@ -87,7 +87,7 @@ CpuVariantTraits lowerForGpu(Module& module, const KernelInfo& kernel, const Cpu
   const auto [gang, warpColumns] = plans[spec.candidate % plans.size()];
   if (common.isTuned()) unrollStreams(item, passes, isSparse(gang, known) ? kLoadsInSparseRange : kLoadsInFullRange);
   // Each thread repeats what follows from the arguments alone, where the CPU does that once.
-  CpuVariantTraits traits = common.commonTraits({&item}, Floats::Wanted);
+  VariantTraits traits = common.commonTraits({&item}, Floats::Wanted);
   traits.candidateCount = plans.size();
   traits.itemsPerThread = {gang.columns, gang.rows, 1};
   if (traits.tilesFreely) traits.grain = freeBlock({gang, warpColumns}, known);

@@ -13,7 +13,7 @@ namespace lockstep {
 /// Turns a kernel into an optimized PTX entry for `machine`, ready for code generation.
 /// Needs:  what lowerForCpu needs, but inline PTX is allowed.
 /// Leaves: a module for `machine` whose only entry is gpuEntryName(kernel.name).
-CpuVariantTraits lowerForGpu(llvm::Module& module, const KernelInfo& kernel, const CpuVariantSpec& spec,
-                             llvm::TargetMachine& machine, bool optimize);
+VariantTraits lowerForGpu(llvm::Module& module, const KernelInfo& kernel, const CodeSpec& spec,
+                          llvm::TargetMachine& machine, bool optimize);
 
 }  // namespace lockstep
