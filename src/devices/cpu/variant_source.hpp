@@ -3,6 +3,7 @@
 #include "core/device_program.hpp"
 #include "core/tiers/variant.hpp"
 #include "devices/cpu/shared_object.hpp"
+#include "protocol/cpu_variant.hpp"
 
 namespace lockstep {
 

@@ -5,6 +5,7 @@
 
 #include "compiler/analysis/item_function.hpp"
 #include "compiler/passes/recomputer.hpp"
+#include "protocol/cpu_variant.hpp"
 
 namespace lockstep {
 

@@ -5,6 +5,7 @@
 #include "compiler/analysis/choose_gang.hpp"
 #include "compiler/analysis/waiting_loops.hpp"
 #include "compiler/passes/widen.hpp"
+#include "protocol/cpu_variant.hpp"
 
 namespace lockstep {
 
