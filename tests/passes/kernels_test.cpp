@@ -59,6 +59,23 @@ TEST_P(Kernels, ATestOfEachComponentFollowsInterleavedVectorWork) {
             }));
 }
 
+TEST_P(Kernels, LargePartsOfAGatheredIndexMayCancel) {
+  constexpr int kFirstKey = 1'500'000'000;
+  const auto shuffled = [](int item) { return item * 37 % 64; };
+  const auto out = zeros<int>(64);
+  std::vector<short> shorts(64);
+  std::iota(shorts.begin(), shorts.end(), 0);
+  run(build(R"(typedef struct { int a, b, c; } Record;
+      kernel void k(global int* out, global const Record* table, global const short* shorts, global const int* keys,
+                    global const int* first) {
+        const int id = get_global_id(0);
+        out[id] = table[keys[id] - first[0]].b + table[(long)keys[id] + first[1]].a + shorts[keys[id] + first[1]];
+      })"),
+      {.global = {64}}, out, buffer(tabulate(3 * 64, std::identity())), buffer(shorts),
+      buffer(tabulate(64, [&](int item) { return kFirstKey + shuffled(item); })), buffer<int>({kFirstKey, -kFirstKey}));
+  EXPECT_EQ(read(out), tabulate(64, [&](int item) { return (7 * shuffled(item)) + 1; }));
+}
+
 using LongKernels = ClTest;
 
 TEST_F(LongKernels, GiveTheSameResultWhenCutIntoPieces) {

@@ -43,6 +43,14 @@ const Value* SplitPointer::onlyIndex(int64_t scale) const {
   return sharedRoot && laneTerms_.size() == 1 && laneTerms_.front().scale == scale ? laneTerms_.front().index : nullptr;
 }
 
+Value* SplitPointer::pointInObject() const {
+  Value* inside = root_;
+  if (getUnderlyingObject(root_) == param(values_.shapes().function(), Param::ItemMemory)) return inside;
+  while (auto* step = dyn_cast<GEPOperator>(inside->stripInBoundsOffsets())) inside = step->getPointerOperand();
+  const bool isShared = (values_.shapes().dependence(inside) & values_.gang().laneBits()) == 0;
+  return inside == root_ || (isShared && inside->getType() == root_->getType()) ? inside : nullptr;
+}
+
 LaneAddresses SplitPointer::addresses(unsigned part) const {
   IRBuilder<>& builder = values_.builder();
   const Shape rootShape = values_.shapes().shape(root_);
@@ -66,16 +74,18 @@ LaneAddresses SplitPointer::addresses(unsigned part) const {
   Shape rootIndex = rootShape;
   for (int64_t& stride : rootIndex.strides) stride /= result.scale;
 
-  // With indices of 32 bits a gather takes half the instructions. A 64-bit index may be far outside the object if a
-  // shared one brings it back.
+  // With indices of 32 bits a gather takes half the instructions. Their sum may wrap, which does no harm if it is
+  // counted from a point in a small object.
   const auto isNarrow = [](const Term& term) { return term.index->getType()->getIntegerBitWidth() <= 32; };
   const bool allNarrow = all_of(laneTerms_, isNarrow);
+  const bool cannotWrap = allNarrow && onlyIndex(result.scale) != nullptr;
   const bool small = hasSmallObjects(values_.shapes().function(), result.pointerType->getPointerAddressSpace());
   constexpr uint64_t kNear = 1U << 29;
-  const bool rootIsInside = !isa<GEPOperator>(root_->stripInBoundsOffsets()) ||
-                            getUnderlyingObject(root_) == param(values_.shapes().function(), Param::ItemMemory);
-  const bool baseIsNear = rootIsInside && sharedTerms_.empty() && AbsoluteValue(rootOffset_) < kNear;
-  const bool narrow = (allNarrow && onlyIndex(result.scale) != nullptr) || (small && (allNarrow || baseIsNear));
+  Value* inside = pointInObject();
+  const bool baseIsNear = inside == root_ && sharedTerms_.empty() && AbsoluteValue(rootOffset_) < kNear;
+  const bool movesBase = small && allNarrow && !cannotWrap && !baseIsNear && inside != nullptr;
+  result.offsetsFitWords = (small && baseIsNear) || movesBase;
+  const bool narrow = cannotWrap || result.offsetsFitWords;
   IntegerType* element = builder.getIntNTy(narrow ? 32 : 64);
   Type* type = values_.vectorOf(element);
   result.indices = values_.laneOffsets(rootIndex, 0, element);
@@ -83,6 +93,13 @@ LaneAddresses SplitPointer::addresses(unsigned part) const {
     Constant* factor = ConstantInt::get(type, APInt(64, scale / result.scale).sextOrTrunc(element->getBitWidth()));
     Value* term = builder.CreateMul(builder.CreateSExtOrTrunc(values_.vector(index, part), type), factor);
     result.indices = builder.CreateAdd(term, result.indices);
+  }
+  if (movesBase) {
+    Value* distance = builder.CreatePtrDiff(builder.getInt8Ty(), result.base, values_.scalar(inside, part));
+    Value* steps = builder.CreateAShr(distance, Log2_64(result.scale));
+    result.base = builder.CreatePtrAdd(values_.scalar(inside, part), builder.CreateAnd(distance, result.scale - 1));
+    result.indices = builder.CreateAdd(
+        result.indices, builder.CreateVectorSplat(values_.gang().lanes, builder.CreateTrunc(steps, element)));
   }
   // Inactive lanes may be poison, and some forms of access compare them with the others.
   result.indices = builder.CreateFreeze(result.indices);

@@ -10,6 +10,7 @@ struct LaneAddresses {
   llvm::Value* indices = nullptr;
   int64_t scale = 1;
   llvm::Type* pointerType = nullptr;
+  bool offsetsFitWords = false;  ///< whether each `indices[n] * scale` fits in 32 bits
 
   /// The pointer for one index, or the pointers for a vector of them.
   llvm::Value* at(llvm::IRBuilder<>& builder, llvm::Value* index) const;
@@ -34,6 +35,9 @@ class SplitPointer {
     llvm::Value* index = nullptr;
     int64_t scale = 1;
   };
+
+  /// The root, or a pointer that it comes from, that lies in the object which is accessed. Null if none is known.
+  [[nodiscard]] llvm::Value* pointInObject() const;
 
   GangValues& values_;
   llvm::Value* pointer_;

@@ -183,9 +183,7 @@ Vectors VectorAccess::anywhere(const Request& request) {
 /// Gathers the aligned words that hold the bytes or shorts. Such a word never reaches into another page.
 Value* VectorAccess::gatherWithinWords(const Request& request) {
   const LaneAddresses& addresses = request.addresses;
-  // An index of 32 bits may need more as an offset in bytes.
-  const bool small = hasSmallObjects(values_.shapes().function(), addresses.pointerType->getPointerAddressSpace());
-  Type* type = small ? addresses.indices->getType() : values_.vectorOf(builder_.getInt64Ty());
+  Type* type = addresses.offsetsFitWords ? addresses.indices->getType() : values_.vectorOf(builder_.getInt64Ty());
   Value* skew = builder_.CreateAnd(builder_.CreatePtrToInt(addresses.base, builder_.getInt64Ty()), 3);
   Value* bytes = builder_.CreateAdd(
       builder_.CreateMul(builder_.CreateSExt(addresses.indices, type), ConstantInt::get(type, addresses.scale)),
