@@ -39,6 +39,16 @@ TEST_F(Language, ProgramScopeVariablesAreSharedByKernelsAndLaunches) {
   EXPECT_THAT(read(out), ElementsAre(8, 9, 10, 20, 1));
 }
 
+TEST_F(Language, AVectorLiteralTakesASwizzleOfAnyExpression) {
+  EXPECT_THAT(resultsOf(R"(kernel void k(global int* out) {
+                  const int4 v = (int4)(1, 2, 3, 4);
+                  vstore4((int4)((int2)5, (out[0] == 0 ? v : (int4)9).s12), 0, out);
+                  vstore4((int4)(((int4)(6, 7, 8, 9)).s31, (v + v).s0, (-v).s3), 1, out);
+                })",
+                        8),
+              ElementsAre(5, 5, 2, 3, 9, 7, 2, -4));
+}
+
 TEST_F(Language, AKernelCallsAKernelWithACopyOfItsStructure) {
   EXPECT_THAT(resultsOf(R"(
       typedef struct { int a, b; } Pair;

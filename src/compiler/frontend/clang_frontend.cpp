@@ -11,6 +11,7 @@
 
 #include "compiler/frontend/clang_arguments.hpp"
 #include "compiler/frontend/source_files.hpp"
+#include "compiler/frontend/swizzle_wrapper.hpp"
 
 namespace lockstep {
 namespace {
@@ -105,6 +106,7 @@ class TranslateAction final : public clang::ASTFrontendAction {
     generator_ = generator.get();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<InlineBodyKeeper>());
+    consumers.push_back(makeSwizzleWrapper());
     consumers.push_back(std::move(generator));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
