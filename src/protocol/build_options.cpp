@@ -20,6 +20,10 @@ constexpr auto kFrontendOptions =
 constexpr auto kIgnoredOptions =
     std::to_array<std::string_view>({"-cl-denorms-are-zero", "-cl-no-subgroup-ifp", "-cl-strict-aliasing",
                                      "-cl-no-signed-zeroes", "-O1", "-O2", "-O3"});
+/// Arguments may always overlap here, and no temporary file is made.
+constexpr auto kIgnoredTiOptions = std::to_array<std::string_view>(
+    {"-a", "--alias", "-k", "--keep", "-s", "--symbols", "-v", "--verbose", "-d", "--tmpdir", "--export-syms"});
+constexpr auto kLinkInputSuffixes = std::to_array<std::string_view>({".obj", ".o", ".lib", ".a", ".ae66", ".a66"});
 constexpr std::string_view kMaxRegistersOption = "-cl-nv-maxrregcount";
 constexpr std::string_view kOptLevelOption = "-cl-nv-opt-level";
 constexpr auto kNvidiaNumberOptions = std::to_array<std::string_view>({kMaxRegistersOption, kOptLevelOption});
@@ -80,6 +84,19 @@ bool applyNvidiaOption(std::string_view word, BuildOptions& options) {
   return true;
 }
 
+bool applyTiOption(const std::string& word, BuildStep step, BuildOptions& options) {
+  const auto endsWord = [&](std::string_view suffix) { return word.ends_with(suffix); };
+  if (word == "--debug") {
+    options.debugInfo = true;
+  } else if (step == BuildStep::Compile && !word.starts_with('-') &&
+             std::ranges::any_of(kLinkInputSuffixes, endsWord)) {
+    options.linkInputs.push_back(word);
+  } else {
+    return contains(kIgnoredTiOptions, word);
+  }
+  return true;
+}
+
 bool applyCompileOption(const std::string& word, BuildOptions& options) {
   constexpr std::string_view kStandard = "-cl-std=";
   if (takesValue(word.substr(0, 2)) || contains(kMathOptions, word) || contains(kFrontendOptions, word)) {
@@ -119,7 +136,7 @@ std::vector<std::string> splitOptions(std::string_view text) {
   return words;
 }
 
-BuildOptions parseBuildOptions(std::string_view text, BuildStep step) {
+BuildOptions parseBuildOptions(std::string_view text, BuildStep step, bool tiDsp) {
   BuildOptions options;
   const bool linking = step == BuildStep::Link;
   const std::vector<std::string> words = splitOptions(text);
@@ -131,6 +148,7 @@ BuildOptions parseBuildOptions(std::string_view text, BuildStep step) {
       if (next->empty()) continue;
       word += *next++;
     }
+    if (tiDsp && applyTiOption(word, step, options)) continue;
     const bool takesNextWord = contains(kNvidiaNumberOptions, word) || word == "-cl-nv-arch";
     if (takesNextWord && next != words.end()) word += "=" + *next++;
     if (!(linking ? applyLinkOption(word, options) : applyCompileOption(word, options))) {

@@ -21,6 +21,7 @@ struct BuildOptions {
   bool debugInfo = false;
   bool kernelArgInfo = false;
   bool createLibrary = false;
+  std::vector<std::string> linkInputs;  ///< paths of objects and libraries, on the DSP
 };
 
 /// Its message names the option, and is meant for the build log.
@@ -33,7 +34,7 @@ struct InvalidOption : std::runtime_error {
 /// Throws InvalidOption if a quote is left open.
 std::vector<std::string> splitOptions(std::string_view text);
 
-/// Throws InvalidOption.
-BuildOptions parseBuildOptions(std::string_view text, BuildStep step);
+/// With `tiDsp`, the options that TI's runtime hands to its compiler count too. Throws InvalidOption.
+BuildOptions parseBuildOptions(std::string_view text, BuildStep step, bool tiDsp = false);
 
 }  // namespace lockstep

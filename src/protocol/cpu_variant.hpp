@@ -32,4 +32,10 @@ inline std::string cpuEntryName(const std::string& kernel) {
   return "kernel." + kernel;
 }
 
+/// The symbol of the pointer through which a variant calls a host function, by the C calling convention. A variant's
+/// frames own nothing, so the function may leave them with longjmp.
+inline std::string hostImportSlot(const std::string& function) {
+  return "import." + function;
+}
+
 }  // namespace lockstep

@@ -43,4 +43,22 @@ DeviceDialect gpuDialect(uint64_t maxLocalBytes) {
   return dialect;
 }
 
+DeviceDialect dspDialect(uint64_t maxLocalBytes) {
+  DeviceDialect dialect = cpuDialect();
+  dialect.extensions = {"cl_khr_byte_addressable_store",
+                        "cl_khr_global_int32_base_atomics",
+                        "cl_khr_global_int32_extended_atomics",
+                        "cl_khr_local_int32_base_atomics",
+                        "cl_khr_local_int32_extended_atomics",
+                        "cl_khr_fp64",
+                        "cl_khr_icd",
+                        "cl_ti_msmc_buffers",
+                        "cl_ti_clmalloc",
+                        "cl_ti_kernel_timeout_compute_unit"};
+  dialect.features = {"__opencl_c_int64", "__opencl_c_fp64", "__opencl_c_generic_address_space"};
+  dialect.maxLocalBytes = maxLocalBytes;
+  dialect.tiDsp = true;
+  return dialect;
+}
+
 }  // namespace lockstep

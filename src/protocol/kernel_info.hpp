@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "protocol/launch_block.hpp"
+
 namespace lockstep {
 
 /// What an argument's slot in the launch block holds.
@@ -39,6 +41,7 @@ struct KernelInfo {
   uint64_t privateBytes = 0;  ///< per work-item, before optimization
   bool needsUniformGroups = true;
   bool usesPrintf = false;
+  uint32_t maxGroupSize = kMaxGroupSize;  ///< the most that its code allows; the device may allow less
 };
 
 struct ProgramInfo {

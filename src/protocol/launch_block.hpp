@@ -11,6 +11,8 @@ namespace lockstep {
 /// The alignment of the launch block, of the arena, of buffers and of each local allocation: that of a `long16`.
 inline constexpr size_t kMaxTypeAlignment = 128;
 inline constexpr uint32_t kMaxGroupSize = 4096;
+/// For a kernel that is built for the DSP and has no barrier.
+inline constexpr uint32_t kMaxDspGroupSize = 1U << 30;
 
 using Extent = std::array<uint64_t, 3>;
 

@@ -21,6 +21,7 @@ struct DeviceDialect {
   uint64_t maxPrivateBytes = 0;  ///< per work-item
   uint64_t maxGlobalVariableBytes = 0;
   bool inlinePtx = false;
+  bool tiDsp = false;  ///< TI's extensions to the language, the DSP's services, and linked C
 };
 
 struct EmbeddedHeader {
@@ -28,7 +29,7 @@ struct EmbeddedHeader {
   std::string text;
 };
 
-/// A path at which the compiler looked for a header.
+/// A path at which the compiler looked for a header or an object.
 struct IncludedFile {
   std::string path;  ///< as it was opened: a relative one starts at the request's working directory
   Hash hash;         ///< of the contents; zero if there was no such file, since one that appears would be taken
@@ -41,6 +42,11 @@ struct ProgramReply {
   bool cacheable = true;  ///< false if the result depends on the time, as with __DATE__
 };
 
+enum class SourceLanguage : uint8_t {
+  OpenClC,
+  PlainC,  ///< for the DSP only; always gives a compiled object
+};
+
 struct CompileRequest {
   using Reply = ProgramReply;
   std::string source;
@@ -49,6 +55,8 @@ struct CompileRequest {
   std::string workingDirectory;
   DeviceDialect dialect;
   bool link = true;  ///< true for clBuildProgram's executable, false for clCompileProgram's object
+  SourceLanguage language = SourceLanguage::OpenClC;
+  std::string sourceName = "<source>";  ///< for messages and __FILE__
 };
 
 struct LinkRequest {

@@ -15,9 +15,10 @@ enum class BinaryType : uint8_t { CompiledObject = 1, Library = 2, Executable = 
 
 struct ProgramBinary {
   BinaryType type = BinaryType::Executable;
-  bool optimize = true;  ///< false under -cl-opt-disable; every other option has left its mark in the bitcode
-  ProgramInfo info;      ///< empty unless this is an executable
-  std::string bitcode;   ///< spir64, unoptimized, without the built-ins
+  bool optimize = true;   ///< false under -cl-opt-disable; every other option has left its mark in the bitcode
+  bool needsDsp = false;  ///< no other device may take it
+  ProgramInfo info;       ///< empty unless this is an executable
+  std::string bitcode;    ///< spir64, unoptimized, without the built-ins
 };
 
 /// Stores the initializers of the program-scope variables into zeroed memory at LaunchHeader::programGlobals.

@@ -23,21 +23,21 @@ namespace lockstep {
 // These four are the program binary format. A change needs a new format version, and a reader for the old one.
 FIELDS(ArgInfo, kind, offset, size, name, typeName, accessQualifier, typeQualifiers, imageType)
 FIELDS(KernelInfo, name, attributes, args, launchBlockSize, requiredGroupSize, staticLocalBytes, privateBytes,
-       needsUniformGroups, usesPrintf)
+       needsUniformGroups, usesPrintf, maxGroupSize)
 FIELDS(ProgramInfo, kernels, printfFormats, globalVariableBytes)
-FIELDS(ProgramBinary, type, optimize, info, bitcode)
+FIELDS(ProgramBinary, type, optimize, needsDsp, info, bitcode)
 
 FIELDS(Hash, high, low)
 FIELDS(KnownWord, offset, word)
 FIELDS(ForcedGang, lanes, columns, rows)
 FIELDS(CodeSpec, tier, candidate, facts, knownWords, forcedGang)
 FIELDS(VariantTraits, tilesFreely, grain, itemsPerThread, arenaFixedBytes, arenaBytesPerItem, candidateCount,
-       usefulWords, plan)
-FIELDS(DeviceDialect, extensions, features, maxLocalBytes, maxPrivateBytes, maxGlobalVariableBytes, inlinePtx)
+       usefulWords, hostImports, plan)
+FIELDS(DeviceDialect, extensions, features, maxLocalBytes, maxPrivateBytes, maxGlobalVariableBytes, inlinePtx, tiDsp)
 FIELDS(EmbeddedHeader, name, text)
 FIELDS(IncludedFile, path, hash)
 FIELDS(ProgramReply, binary, log, includedFiles, cacheable)
-FIELDS(CompileRequest, source, options, headers, workingDirectory, dialect, link)
+FIELDS(CompileRequest, source, options, headers, workingDirectory, dialect, link, language, sourceName)
 FIELDS(LinkRequest, binaries, options, dialect)
 FIELDS(CpuTarget, name, features)
 FIELDS(CpuVariantReply, sharedObject, traits, log)

@@ -45,6 +45,8 @@ struct VariantTraits {
   uint32_t candidateCount = 1;  ///< how many plans the tuned tier has for this spec
   /// Offsets of the launch block's words that a tuned variant would gain from knowing.
   std::vector<uint32_t> usefulWords;
+  /// The host functions that it calls. Before it runs, each one's address must be stored at hostImportSlot(name).
+  std::vector<std::string> hostImports;
   std::string plan;  ///< how the kernel was compiled, in words
 };
 
