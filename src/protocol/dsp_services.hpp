@@ -4,10 +4,11 @@
 // clang-format off
 /// These give one answer for as long as a CpuEntry runs, so a whole gang shares a call.
 #define LOCKSTEP_CONSTANT_DSP_SERVICES(X) \
-  X(__core_num) X(__local_core_num) X(__dsp_frequency)
+  X(__core_num) X(__local_core_num) X(__dsp_frequency) X(__kernel_stop_flag)
 
 /// A kernel that calls one of these runs one work-item at a time, in order, group after group.
 #define LOCKSTEP_STATEFUL_DSP_SERVICES(X) \
+  X(__kernel_stop) X(__kernel_copy) \
   X(__clock64) X(__clock) X(__cycle_delay) X(__cache_l1d_none) X(__cache_l1d_4k) X(__cache_l1d_8k) \
   X(__cache_l1d_16k) X(__cache_l1d_all) X(__cache_l2_none) X(__cache_l2_32k) X(__cache_l2_64k) X(__cache_l2_128k) \
   X(__cache_l2_256k) X(__cache_l2_512k) X(__cache_l1d_size) X(__cache_l2_size) X(__scratch_l1d_start) \

@@ -15,7 +15,6 @@ enum class PrintfKind : uint8_t {
   Integer,  ///< elements are zero-extended
   Float,    ///< elements are doubles
   Pointer,  ///< two elements: the address, and the index of the literal it points to
-  Core,     ///< no argument of the call: the number of the DSP core that made it, first in the record
 };
 
 /// Stands in for the index of a string that is no literal.

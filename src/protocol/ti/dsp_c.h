@@ -64,6 +64,14 @@ void* __malloc_l2(size_t bytes);
 void __kernel_abort(void);
 void __kernel_exit(int status);
 
+/* Loops read the core's flag as they go round, and once it is not zero call __kernel_stop, which does not return. */
+const volatile uint32_t* __kernel_stop_flag(void);
+void __kernel_stop(void);
+
+/* What the __copy functions of dsp.h call: a finished transfer on a channel of the runtime's. */
+void __kernel_copy(void* dst, const void* src, uint32_t num_bytes, uint32_t num_lines, int32_t dst_pitch,
+                   int32_t src_pitch);
+
 /* The host's caches are coherent, so these only order memory accesses. */
 void __mfence(void);
 void __cache_l1d_flush(void);
