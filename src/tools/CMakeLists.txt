@@ -1,8 +1,16 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(lockstep-command ${sources})
-target_compile_definitions(lockstep-command PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
-target_link_libraries(lockstep-command PRIVATE opencl_bindings)
+add_library(tools-common STATIC install.cpp ti/dsp_compiler.cpp)
+target_compile_definitions(tools-common PUBLIC LOCKSTEP_VERSION="${PROJECT_VERSION}")
 # Parsing a few arguments takes no time, and optimizing the parser takes long.
-target_compile_options(lockstep-command PRIVATE -O0)
+target_compile_options(tools-common PUBLIC -O0)
+
+add_executable(lockstep-command compile.cpp info.cpp main.cpp run.cpp)
+target_include_directories(lockstep-command SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/compat)
+target_link_libraries(lockstep-command PRIVATE opencl_bindings tools-common)
 set_target_properties(lockstep-command PROPERTIES OUTPUT_NAME lockstep)
-install(TARGETS lockstep-command DESTINATION bin)
+
+foreach(name clocl cl6x)
+  add_executable(${name} ti/${name}.cpp)
+  target_link_libraries(${name} PRIVATE tools-common)
+endforeach()
+
+install(TARGETS lockstep-command clocl cl6x DESTINATION bin)

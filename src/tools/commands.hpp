@@ -12,9 +12,6 @@ void addRunCommand(CLI::App& app);
 /// Adds --device, which takes effect by setting LOCKSTEP_DEVICES.
 void addDeviceOption(CLI::App& command);
 
-/// The path of a file of this install. Throws if it is missing.
-std::string installedFile(const std::string& relativePath);
-
 /// Replaces this process, so the program gets its signals and its status needs no passing on.
 [[noreturn]] void becomeProgram(std::vector<std::string> words);
 

@@ -1,7 +1,5 @@
-#include <string>
-#include <vector>
-
 #include "tools/commands.hpp"
+#include "tools/install.hpp"
 
 namespace lockstep::tools {
 
@@ -10,11 +8,7 @@ void addCompileCommand(CLI::App& app) {
   // The compiler parses the options, and prints the help.
   command.set_help_flag();
   command.prefix_command();
-  command.callback([&command] {
-    std::vector<std::string> words = command.remaining();
-    words.insert(words.begin(), {installedFile("libexec/lockstep/lockstep-compiler"), "compile"});
-    becomeProgram(std::move(words));
-  });
+  command.callback([&command] { becomeProgram(compileCommand(command.remaining())); });
 }
 
 }  // namespace lockstep::tools

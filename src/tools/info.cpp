@@ -26,6 +26,11 @@ void describe(const cl::Device& device) {
             << "  largest group   " << device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>() << '\n'
             << "  global memory   " << (device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() >> 20) << " MiB\n"
             << "  local memory    " << (device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() >> 10) << " KiB\n";
+  if (device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_ti_msmc_buffers") != std::string::npos) {
+    cl_ulong bytes = 0;
+    device.getInfo(CL_DEVICE_MSMC_MEM_SIZE_TI, &bytes);
+    std::cout << "  on-chip memory  " << (bytes >> 10) << " KiB\n";
+  }
 }
 
 void explainMissingGpu(const cl::Platform& platform) {

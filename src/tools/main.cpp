@@ -1,28 +1,24 @@
 #include <cstdlib>
-#include <filesystem>
 #include <iostream>
 #include <regex>
 #include <stdexcept>
 
 #include "tools/commands.hpp"
+#include "tools/install.hpp"
 
 namespace lockstep::tools {
 
-void addDeviceOption(CLI::App& command) {
-  const auto select = [](const std::string& device) { setenv("LOCKSTEP_DEVICES", device.c_str(), 1); };
-  const auto checkNumbered = [](const std::string& device) {
-    return std::regex_match(device, std::regex("gpu:[0-9]+")) ? "" : device + " is no gpu:NUMBER";
-  };
-  const CLI::Validator numberedGpu(checkNumbered, "gpu:NUMBER");
-  command.add_option_function<std::string>("--device", select, "The device to offer")
-      ->check(CLI::IsMember({"cpu", "gpu", "cpu-as-gpu"}) | numberedGpu);
-}
+constexpr const char* kDeviceNames = "{cpu,gpu,gpu:NUMBER,cpu-as-gpu,dsp,dsp:CHIP}";
 
-std::string installedFile(const std::string& relativePath) {
-  const std::filesystem::path program = std::filesystem::canonical("/proc/self/exe");
-  const std::filesystem::path file = program.parent_path().parent_path() / relativePath;
-  if (!exists(file)) throw std::runtime_error(file.string() + " is missing");
-  return file;
+void addDeviceOption(CLI::App& command) {
+  const auto select = [](const std::string& devices) { setenv("LOCKSTEP_DEVICES", devices.c_str(), 1); };
+  const auto check = [](const std::string& devices) {
+    const std::string name = "(cpu|cpu-as-gpu|gpu(:[0-9]+)?|dsp(:[[:alnum:]]+)?)";
+    if (std::regex_match(devices, std::regex(name + "(," + name + ")*"))) return std::string();
+    return devices + " is not among " + kDeviceNames;
+  };
+  command.add_option_function<std::string>("--device", select, "The devices to offer, separated by commas")
+      ->check(CLI::Validator(check, kDeviceNames));
 }
 
 void selectThisInstall() {

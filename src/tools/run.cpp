@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "tools/commands.hpp"
+#include "tools/install.hpp"
 
 namespace lockstep::tools {
 
@@ -19,10 +20,7 @@ constexpr int kNotFound = 127;
 }  // namespace
 
 void becomeProgram(std::vector<std::string> words) {
-  std::vector<char*> arguments;
-  arguments.reserve(words.size() + 1);
-  for (std::string& word : words) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
+  const std::vector<char*> arguments = argumentVector(words);
   execvp(arguments.front(), arguments.data());
   const int reason = errno;
   std::cerr << "lockstep: cannot run " << words.front() << ": " << std::strerror(reason) << '\n';
