@@ -2,6 +2,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ../core/*.cpp ../devices/*.cpp)
 add_library(lockstep_runtime OBJECT ${sources})
 target_compile_definitions(lockstep_runtime PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
+target_include_directories(lockstep_runtime PUBLIC ${PROJECT_SOURCE_DIR}/compat)
 target_link_libraries(lockstep_runtime PUBLIC lockstep_protocol)
 
 # The C++ runtime is private, so that the application's own cannot clash with it. -Bsymbolic keeps the dispatch table

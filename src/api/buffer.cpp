@@ -8,7 +8,9 @@ namespace {
 Ref<Buffer> createBuffer(cl_context handle, const cl_mem_properties* properties, cl_mem_flags flags, size_t size,
                          void* hostPointer) {
   Context& context = unwrap<Context>(handle);
-  const MemorySpec spec = checkMemorySpec(properties, flags, hostPointer);
+  const cl_mem_flags onChip = context.onChipMemory() != nullptr ? flags & CL_MEM_USE_MSMC_TI : 0;
+  MemorySpec spec = checkMemorySpec(properties, flags & ~onChip, hostPointer);
+  spec.flags |= onChip;
   checkAllocationSize(context, size);
   if (const auto svm = (flags & CL_MEM_USE_HOST_PTR) != 0 ? context.svm().find(hostPointer) : std::nullopt) {
     require(static_cast<Address>(hostPointer) + size <= svm->data() + svm->size(), CL_INVALID_BUFFER_SIZE,
@@ -47,7 +49,8 @@ cl_mem clCreateSubBuffer(cl_mem handle, cl_mem_flags flags, cl_buffer_create_typ
   return api::create(handle, status, [&] {
     Buffer& parent = unwrap<Buffer>(handle);
     require(!parent.isSubBuffer(), CL_INVALID_MEM_OBJECT, "a sub-buffer cannot be divided again");
-    const cl_mem_flags inherited = checkInheritedFlags(parent, flags);
+    const cl_mem_flags onChip = parent.flags() & CL_MEM_USE_MSMC_TI;
+    const cl_mem_flags inherited = checkInheritedFlags(parent, flags & ~onChip) | onChip;
     return make<Buffer>(parent, checkSubRegion(parent, type, info), inherited);
   });
 }

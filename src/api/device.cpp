@@ -65,8 +65,8 @@ cl_int clCreateSubDevices(cl_device_id handle, const cl_device_partition_propert
     const PartitionPlan plan = planPartition(parent, properties);
     const size_t parts = plan.computeUnits.size();
     require(devices == nullptr || capacity >= parts, CL_INVALID_VALUE, "there is no room for ", parts, " sub-devices");
-    for (size_t i = 0; devices != nullptr && i < parts; ++i) {
-      devices[i] = handOut(parent.createSubDevice({parent, plan.computeUnits[i], plan.properties}));
+    for (cl_uint i = 0, firstUnit = 0; devices != nullptr && i < parts; firstUnit += plan.computeUnits[i++]) {
+      devices[i] = handOut(parent.createSubDevice({parent, firstUnit, plan.computeUnits[i], plan.properties}));
     }
     if (count != nullptr) *count = parts;
   });

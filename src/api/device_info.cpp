@@ -16,9 +16,14 @@ constexpr cl_bitfield kLocalAddAndMinMax = kGlobalAddAndMinMax << 16;
 constexpr cl_device_fp_config kFullIeee =
     CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
 
-constexpr cl_device_atomic_capabilities kAtomicsAcrossItems =
-    CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_ORDER_ACQ_REL | CL_DEVICE_ATOMIC_ORDER_SEQ_CST |
-    CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP | CL_DEVICE_ATOMIC_SCOPE_DEVICE | CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES;
+cl_device_atomic_capabilities atomicsAcrossItems(const DeviceDescription& device) {
+  const auto given = [&](const char* feature, cl_bitfield bit) { return device.hasFeature(feature) ? bit : 0; };
+  return CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP |
+         given("__opencl_c_atomic_order_acq_rel", CL_DEVICE_ATOMIC_ORDER_ACQ_REL) |
+         given("__opencl_c_atomic_order_seq_cst", CL_DEVICE_ATOMIC_ORDER_SEQ_CST) |
+         given("__opencl_c_atomic_scope_device", CL_DEVICE_ATOMIC_SCOPE_DEVICE) |
+         given("__opencl_c_atomic_scope_all_devices", CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
+}
 
 constexpr std::array<cl_name_version, 4> kLanguageVersions{{
     {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
@@ -54,12 +59,13 @@ void describeAbsentFeatures(cl_device_info name, InfoWriter out) {
 }
 
 void describeImages(const DeviceDescription& device, cl_device_info name, InfoWriter out) {
+  const bool hasImages = device.maxImageSize2d != 0;
   switch (name) {
-    case CL_DEVICE_IMAGE_SUPPORT: return out.value<cl_bool>(CL_TRUE);
+    case CL_DEVICE_IMAGE_SUPPORT: return out.value<cl_bool>(hasImages);
     case CL_DEVICE_MAX_READ_IMAGE_ARGS:
     case CL_DEVICE_MAX_WRITE_IMAGE_ARGS:
-    case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS: return out.value<cl_uint>(128);
-    case CL_DEVICE_MAX_SAMPLERS: return out.value<cl_uint>(32);
+    case CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS: return out.value<cl_uint>(hasImages ? 128 : 0);
+    case CL_DEVICE_MAX_SAMPLERS: return out.value<cl_uint>(hasImages ? 32 : 0);
     case CL_DEVICE_IMAGE2D_MAX_WIDTH:
     case CL_DEVICE_IMAGE2D_MAX_HEIGHT: return out.value<size_t>(device.maxImageSize2d);
     case CL_DEVICE_IMAGE3D_MAX_WIDTH:
@@ -68,7 +74,7 @@ void describeImages(const DeviceDescription& device, cl_device_info name, InfoWr
     case CL_DEVICE_IMAGE_MAX_BUFFER_SIZE: return out.value<size_t>(device.maxImageBufferSize);
     case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: return out.value<size_t>(device.maxImageArraySize);
     case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
-    case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: return out.value<cl_uint>(1);
+    case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: return out.value<cl_uint>(hasImages ? 1 : 0);
     default: return describeAbsentFeatures(name, out);
   }
 }
@@ -87,7 +93,7 @@ void describeMemory(const DeviceDescription& device, cl_device_info name, InfoWr
     case CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE: return out.value<cl_uint>(device.cacheLineBytes);
     case CL_DEVICE_GLOBAL_MEM_CACHE_SIZE: return out.value<cl_ulong>(device.cacheBytes);
     case CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE: return out.value<cl_ulong>(device.maxConstantBufferBytes);
-    case CL_DEVICE_MAX_CONSTANT_ARGS: return out.value<cl_uint>(64);
+    case CL_DEVICE_MAX_CONSTANT_ARGS: return out.value<cl_uint>(device.maxConstantArguments);
     case CL_DEVICE_LOCAL_MEM_TYPE: return out.value<cl_device_local_mem_type>(device.localMemoryType);
     case CL_DEVICE_LOCAL_MEM_SIZE: return out.value<cl_ulong>(device.localMemoryBytes);
     case CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE:
@@ -105,8 +111,9 @@ void describeLanguage(const DeviceDescription& device, cl_device_info name, Info
     case CL_DEVICE_COMPILER_AVAILABLE:
     case CL_DEVICE_LINKER_AVAILABLE:
     case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
-    case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
     case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT: return out.value<cl_bool>(CL_TRUE);
+    case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:
+      return out.value<cl_bool>(device.hasFeature("__opencl_c_work_group_collective_functions"));
     // The highest version of which every feature is there, as OpenCL 3.0 defines this query.
     case CL_DEVICE_OPENCL_C_VERSION: return out.string("OpenCL C 1.2 Lockstep");
     case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return out.array<cl_name_version>(kLanguageVersions);
@@ -116,11 +123,15 @@ void describeLanguage(const DeviceDescription& device, cl_device_info name, Info
     case CL_DEVICE_SINGLE_FP_CONFIG:
       return out.value<cl_device_fp_config>(kFullIeee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
     case CL_DEVICE_DOUBLE_FP_CONFIG: return out.value<cl_device_fp_config>(kFullIeee);
-    case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES: return out.value<cl_device_atomic_capabilities>(kAtomicsAcrossItems);
+    case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
+      return out.value<cl_device_atomic_capabilities>(atomicsAcrossItems(device));
     case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
-      return out.value<cl_device_atomic_capabilities>(kAtomicsAcrossItems | CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
+      return out.value<cl_device_atomic_capabilities>(atomicsAcrossItems(device) | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
+                                                      CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
     case kSingleAtomicsQuery:
-    case kDoubleAtomicsQuery: return out.value<cl_bitfield>(kGlobalAddAndMinMax | kLocalAddAndMinMax);
+    case kDoubleAtomicsQuery:
+      return out.value<cl_bitfield>(
+          device.hasFeature("__opencl_c_ext_fp32_global_atomic_add") ? kGlobalAddAndMinMax | kLocalAddAndMinMax : 0);
     case CL_DEVICE_MAX_PARAMETER_SIZE: return out.value<size_t>(device.maxParameterBytes);
     case CL_DEVICE_PRINTF_BUFFER_SIZE: return out.value<size_t>(device.printfBufferBytes);
     default: return describeMemory(device, name, out);
@@ -139,8 +150,10 @@ void describeExecution(const DeviceDescription& device, cl_device_info name, Inf
       return out.array<size_t>(std::array{groupSize, groupSize, device.maxGroupDepth});
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return out.value<size_t>(groupSize);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return out.value<size_t>(device.subGroupSize);
-    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS: return out.value<cl_bool>(CL_TRUE);
-    case CL_DEVICE_MAX_NUM_SUB_GROUPS: return out.value<cl_uint>(groupSize / device.subGroupSize);
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+      return out.value<cl_bool>(device.hasFeature("__opencl_c_subgroups"));
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
+      return out.value<cl_uint>(device.hasFeature("__opencl_c_subgroups") ? groupSize / device.subGroupSize : 0);
     // The compiler fills the vectors with work-items, so scalar code is best.
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
@@ -157,14 +170,32 @@ void describeExecution(const DeviceDescription& device, cl_device_info name, Inf
     case CL_DEVICE_EXECUTION_CAPABILITIES:
       return out.value<cl_device_exec_capabilities>(CL_EXEC_KERNEL |
                                                     (device.runsNativeKernels ? CL_EXEC_NATIVE_KERNEL : 0));
-    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: return out.value<cl_command_queue_properties>(kHostQueueProperties);
+    case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES: return out.value<cl_command_queue_properties>(device.queueProperties);
     case CL_DEVICE_PROFILING_TIMER_RESOLUTION: return out.value<size_t>(1);
     case CL_DEVICE_PREFERRED_INTEROP_USER_SYNC: return out.value<cl_bool>(CL_TRUE);
     default: return describeLanguage(device, name, out);
   }
 }
 
-void describePartitioning(const Device& device, cl_device_info name, InfoWriter out) {
+/// All DDR counts as one block, so the two extended ones are empty.
+void describeTiMemory(Device& device, cl_device_info name, InfoWriter out) {
+  const DeviceDescription& description = device.description();
+  const OnChipMemory* onChip = device.onChipMemory();
+  if (onChip == nullptr) return describeExecution(description, name, out);
+  switch (name) {
+    case CL_DEVICE_MSMC_MEM_SIZE_TI: return out.value<cl_ulong>(description.onChipMemoryBytes);
+    case CL_DEVICE_MSMC_MEM_MAX_ALLOC_TI: return out.value<cl_ulong>(onChip->largestFreeBytes());
+    case CL_DEVICE_GLOBAL_MEM_MAX_ALLOC_TI: return out.value<cl_ulong>(description.maxAllocationBytes);
+    case CL_DEVICE_LOCAL_MEM_MAX_ALLOC_TI: return out.value<cl_ulong>(description.localMemoryBytes);
+    case CL_DEVICE_GLOBAL_EXT1_MEM_SIZE_TI:
+    case CL_DEVICE_GLOBAL_EXT2_MEM_SIZE_TI:
+    case CL_DEVICE_GLOBAL_EXT1_MEM_MAX_ALLOC_TI:
+    case CL_DEVICE_GLOBAL_EXT2_MEM_MAX_ALLOC_TI: return out.value<cl_ulong>(0);
+    default: return describeExecution(description, name, out);
+  }
+}
+
+void describePartitioning(Device& device, cl_device_info name, InfoWriter out) {
   using Property = cl_device_partition_property;
   static constexpr std::array<Property, 2> kWays = {CL_DEVICE_PARTITION_EQUALLY, CL_DEVICE_PARTITION_BY_COUNTS};
   const Device* parent = device.parent();
@@ -176,11 +207,11 @@ void describePartitioning(const Device& device, cl_device_info name, InfoWriter 
       return device.maxSubDevices() != 0 ? out.array<Property>(kWays) : out.value<Property>(0);
     case CL_DEVICE_PARTITION_AFFINITY_DOMAIN: return out.value<cl_device_affinity_domain>(0);
     case CL_DEVICE_PARTITION_TYPE: return out.array<Property>(device.partitionProperties());
-    default: return describeExecution(device.description(), name, out);
+    default: return describeTiMemory(device, name, out);
   }
 }
 
-void describeDevice(const Device& device, cl_device_info name, InfoWriter out) {
+void describeDevice(Device& device, cl_device_info name, InfoWriter out) {
   const DeviceDescription& description = device.description();
   switch (name) {
     case CL_DEVICE_TYPE: return out.value<cl_device_type>(description.type);

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "api/entry.hpp"
+#include "api/ti_functions.hpp"
 #include "core/platform.hpp"
 
 namespace lockstep {
@@ -197,7 +198,7 @@ using namespace lockstep;
   if (wanted == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(clIcdGetPlatformIDsKHR);
   if (wanted == "clGetKernelSubGroupInfoKHR") return reinterpret_cast<void*>(clGetKernelSubGroupInfo);
   if (wanted == "clGetReasonForNoGpuLOCKSTEP") return reinterpret_cast<void*>(reasonForNoGpu);
-  return nullptr;
+  return findTiFunction(wanted);
 }
 
 void* clGetExtensionFunctionAddressForPlatform(cl_platform_id platform, const char* name) {

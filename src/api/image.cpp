@@ -113,6 +113,7 @@ Ref<Image> createView(const Context& context, const ImageLayout& tight, const cl
 Ref<Image> createImage(cl_context handle, const cl_mem_properties* properties, cl_mem_flags flags,
                        const ImageRequest& request, void* hostPointer) {
   Context& context = unwrap<Context>(handle);
+  requireImages(context);
   MemorySpec spec = checkMemorySpec(properties, flags, hostPointer);
   const ImageLayout tight = checkShape(context, request);
   const cl_image_desc& given = *request.description;
@@ -196,11 +197,11 @@ cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_fo
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity,
                                   cl_image_format* formats, cl_uint* count) {
   return api::call(context, [&] {
-    unwrap<Context>(context);
+    const bool hasImages = unwrap<Context>(context).hasImages();
     checkMemoryFlags(flags & ~CL_MEM_KERNEL_READ_AND_WRITE);
     require(isImageType(type), CL_INVALID_VALUE, "unknown image type ", type);
     checkListRequest(capacity, formats);
-    returnList(supportedFormats(), capacity, formats, count);
+    returnList(hasImages ? supportedFormats() : std::vector<cl_image_format>(), capacity, formats, count);
   });
 }
 

@@ -55,9 +55,21 @@ class ArgumentSetter {
   }
 
   void setValue(size_t size, const void* value) const {
+    if (size != arg_.size && size == sizeof(uint32_t) && value != nullptr && hasBoardWidth()) return widen(value);
     checkSize(size, arg_.size);
     check(value != nullptr, CL_INVALID_ARG_VALUE, "needs a value");
     kernel_.setValue(index_, value);
+  }
+
+  /// Whether its type has 32 bits on a C66x, and 64 here. Only the DSP's dialect has parameters of these types.
+  bool hasBoardWidth() const { return arg_.typeName == "size_t" || arg_.typeName == "uintptr_t" || isSignedAddress(); }
+  bool isSignedAddress() const { return arg_.typeName == "ptrdiff_t" || arg_.typeName == "intptr_t"; }
+
+  void widen(const void* value) const {
+    uint32_t narrow = 0;
+    std::memcpy(&narrow, value, sizeof narrow);
+    const int64_t wide = isSignedAddress() ? int64_t{static_cast<int32_t>(narrow)} : int64_t{narrow};
+    setValue(sizeof wide, &wide);
   }
 
   void setBuffer(size_t size, const void* value) const {

@@ -53,8 +53,10 @@ void checkLocalSize(const NdRange& range, const Kernel::Binding& binding) {
             "in dimension ", d, " the local size ", size, " does not divide the global size ", range.global[d],
             "; that takes -cl-std=CL2.0 or later, without -cl-uniform-work-group-size");
   }
-  require(volumeOf(range.local) <= binding.code->maxGroupSize(), CL_INVALID_WORK_GROUP_SIZE, "a work-group has ",
-          volumeOf(range.local), " work-items, but kernel '", info.name, "' allows ", binding.code->maxGroupSize());
+  const auto [x, y, z] = range.local;
+  const size_t most = binding.code->maxGroupSize();
+  require(x * y <= most && x * y * z <= most, CL_INVALID_WORK_GROUP_SIZE, "a work-group has ", x, " x ", y, " x ", z,
+          " work-items, but kernel '", info.name, "' allows ", most);
 }
 
 void enqueueKernel(Enqueue& enqueue, cl_command_type type, cl_kernel handle, cl_uint dimensions, const size_t* offset,
@@ -75,7 +77,8 @@ void enqueueKernel(Enqueue& enqueue, cl_command_type type, cl_kernel handle, cl_
     range.local = binding.code->chooseLocalSize(range.global, enqueue.device().description().computeUnits);
   }
   checkLocalSize(range, binding);
-  enqueue.submit<KernelLaunch>(type, kernel, binding, range);
+  const bool timesOut = (enqueue.queue().properties() & CL_QUEUE_KERNEL_TIMEOUT_COMPUTE_UNIT_TI) != 0;
+  enqueue.submit<KernelLaunch>(type, kernel, binding, range, timesOut ? kernel.timeoutMilliseconds() : 0);
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ MemorySpec checkMemorySpec(const cl_mem_properties* properties, cl_mem_flags fla
 /// The flags of a view of `parent`, which may be allowed less than its parent but not more.
 cl_mem_flags checkInheritedFlags(const Memory& parent, cl_mem_flags flags);
 
+void requireImages(const Context& context);
 void checkAllocationSize(const Context& context, size_t size);
 void checkHostMayRead(const Memory& memory);
 void checkHostMayWrite(const Memory& memory);

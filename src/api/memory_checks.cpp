@@ -49,6 +49,10 @@ cl_mem_flags checkInheritedFlags(const Memory& parent, cl_mem_flags flags) {
          (parent.flags() & kPlacement);
 }
 
+void requireImages(const Context& context) {
+  require(context.hasImages(), CL_INVALID_OPERATION, "no device of the context has images");
+}
+
 void checkAllocationSize(const Context& context, size_t size) {
   const cl_ulong limit = context.largest(&DeviceDescription::maxAllocationBytes);
   require(size != 0 && size <= limit, CL_INVALID_BUFFER_SIZE, "the size ", size, " is not between 1 and ", limit);

@@ -6,7 +6,11 @@
 namespace lockstep {
 namespace {
 
-constexpr std::array<cl_name_version, 1> kPlatformExtensions{{{CL_MAKE_VERSION(1, 0, 0), "cl_khr_icd"}}};
+std::vector<cl_name_version> platformExtensions() {
+  std::vector<cl_name_version> extensions{{CL_MAKE_VERSION(1, 0, 0), "cl_khr_icd"}};
+  if (selectsDsp()) extensions.push_back({CL_MAKE_VERSION(1, 0, 0), "cl_ti_kernel_timeout"});
+  return extensions;
+}
 
 void describePlatform(cl_platform_info name, InfoWriter out) {
   switch (name) {
@@ -15,8 +19,8 @@ void describePlatform(cl_platform_info name, InfoWriter out) {
     case CL_PLATFORM_NUMERIC_VERSION: return out.value<cl_version>(kOpenClNumericVersion);
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR: return out.string("Lockstep");
-    case CL_PLATFORM_EXTENSIONS: return out.string(joinNames(kPlatformExtensions));
-    case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return out.array<cl_name_version>(kPlatformExtensions);
+    case CL_PLATFORM_EXTENSIONS: return out.string(joinNames(platformExtensions()));
+    case CL_PLATFORM_EXTENSIONS_WITH_VERSION: return out.array<cl_name_version>(platformExtensions());
     case CL_PLATFORM_HOST_TIMER_RESOLUTION: return out.value<cl_ulong>(1);
     case CL_PLATFORM_ICD_SUFFIX_KHR: return out.string("LOCKSTEP");
     default: fail(CL_INVALID_VALUE, "unknown platform query ", name);
@@ -42,7 +46,7 @@ std::vector<Ref<Device>> findDevices(cl_device_type type) {
           "unknown device type ", type);
   std::vector<Ref<Device>> devices = rootDevices(type);
   require(!devices.empty(), CL_DEVICE_NOT_FOUND, "no device has the type ", type,
-          "; LOCKSTEP_DEVICES chooses the devices, and cpu-as-gpu reports the CPU as a GPU");
+          "; LOCKSTEP_DEVICES chooses the devices, dsp is an accelerator, and cpu-as-gpu reports the CPU as a GPU");
   return devices;
 }
 

@@ -1,7 +1,10 @@
 // Making and building programs.
 #include "core/program.hpp"
 
+#include <elf.h>
+
 #include <algorithm>
+#include <cstring>
 
 #include "api/entry.hpp"
 
@@ -52,6 +55,15 @@ std::vector<EmbeddedHeader> checkHeaders(const Context& context, cl_uint count, 
   return headers;
 }
 
+/// What TI's own compiler makes.
+bool isC66xBinary(const unsigned char* bytes, size_t length) {
+  Elf32_Ehdr header{};
+  if (length < offsetof(Elf32_Ehdr, e_version) || std::memcmp(bytes, ELFMAG, SELFMAG) != 0) return false;
+  std::memcpy(&header, bytes, offsetof(Elf32_Ehdr, e_version));
+  const bool isBigEndian = header.e_ident[EI_DATA] == ELFDATA2MSB;
+  return (isBigEndian ? __builtin_bswap16(header.e_machine) : header.e_machine) == EM_TI_C6000;
+}
+
 /// Builds are over when their call returns, so the callback comes just before that.
 void conclude(const std::optional<Error>& failure, cl_program program, BuildCallback callback, void* userData) {
   if (callback != nullptr) callback(program, userData);
@@ -89,10 +101,19 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint deviceCount, co
     for (cl_uint i = 0; i < deviceCount; ++i) {
       if (lengths[i] == 0 || bytes[i] == nullptr) continue;
       binaries[i] = LoadedBinary::read({reinterpret_cast<const char*>(bytes[i]), lengths[i]});
-      codes[i] = binaries[i] ? CL_SUCCESS : CL_INVALID_BINARY;
+      const bool suits = binaries[i] && (!binaries[i]->needsDsp || devices[i]->dialect().tiDsp);
+      codes[i] = suits ? CL_SUCCESS : CL_INVALID_BINARY;
     }
     if (binaryStatus != nullptr) std::ranges::copy(codes, binaryStatus);
     for (cl_uint i = 0; i < deviceCount; ++i) {
+      if (codes[i] == CL_INVALID_BINARY && isC66xBinary(bytes[i], lengths[i])) {
+        throw Error(
+            CL_INVALID_BINARY,
+            "the binary is C66x machine code, which Lockstep does not run; recompile its source with Lockstep's clocl",
+            Error::Volume::Loud);
+      }
+      require(codes[i] == CL_SUCCESS || !binaries[i], codes[i], "binary ", i,
+              " is for the DSP, but its device is not one");
       require(codes[i] == CL_SUCCESS, codes[i], "binary ", i,
               codes[i] == CL_INVALID_VALUE ? " is empty"
                                            : " is damaged, or comes from another platform or a later release");

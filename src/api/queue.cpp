@@ -6,10 +6,10 @@
 namespace lockstep {
 namespace {
 
-void checkQueueProperties(cl_command_queue_properties properties) {
+void checkQueueProperties(const Device& device, cl_command_queue_properties properties) {
   const bool onDevice = (properties & CL_QUEUE_ON_DEVICE) != 0;
   const cl_command_queue_properties known =
-      kHostQueueProperties | (onDevice ? CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT : 0);
+      device.description().queueProperties | (onDevice ? CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT : 0);
   require((properties & ~known) == 0, CL_INVALID_VALUE, "the queue properties ", properties, " are not valid");
   require(!onDevice || (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0, CL_INVALID_VALUE,
           "a queue on the device would have to be out of order");
@@ -52,7 +52,7 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context handle, cl_device
       if (name == CL_QUEUE_PROPERTIES) properties = value;
       hasSize |= name == CL_QUEUE_SIZE;
     });
-    checkQueueProperties(properties);
+    checkQueueProperties(device, properties);
     require(!hasSize, CL_INVALID_VALUE, "only a queue on the device has a size");
     return make<Queue>(context, device, properties, std::move(copy));
   });
@@ -63,7 +63,7 @@ cl_command_queue clCreateCommandQueue(cl_context handle, cl_device_id deviceHand
   return api::create(handle, status, [&] {
     Context& context = unwrap<Context>(handle);
     Device& device = deviceOf(context, deviceHandle);
-    checkQueueProperties(properties);
+    checkQueueProperties(device, properties);
     return make<Queue>(context, device, properties, std::vector<cl_queue_properties>());
   });
 }
@@ -85,7 +85,7 @@ cl_int clSetCommandQueueProperty(cl_command_queue handle, cl_command_queue_prope
                                  cl_command_queue_properties* before) {
   return api::call(handle, [&] {
     Queue& queue = unwrap<Queue>(handle);
-    checkQueueProperties(properties);
+    checkQueueProperties(queue.device(), properties);
     const cl_command_queue_properties old = queue.properties();
     queue.setProperties(enable != CL_FALSE ? old | properties : old & ~properties);
     if (before != nullptr) *before = old;

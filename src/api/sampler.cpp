@@ -3,6 +3,7 @@
 #include "api/checks.hpp"
 #include "api/entry.hpp"
 #include "api/info_writer.hpp"
+#include "api/memory.hpp"
 
 namespace lockstep {
 namespace {
@@ -44,6 +45,7 @@ using namespace lockstep;
 cl_sampler clCreateSamplerWithProperties(cl_context handle, const cl_sampler_properties* properties, cl_int* status) {
   return api::create(handle, status, [&] {
     Context& context = unwrap<Context>(handle);
+    requireImages(context);
     SamplerMode mode;
     auto list =
         readProperties(properties, CL_INVALID_VALUE, [&](auto name, auto value) { setProperty(mode, name, value); });
@@ -55,6 +57,7 @@ cl_sampler clCreateSampler(cl_context handle, cl_bool normalized, cl_addressing_
                            cl_int* status) {
   return api::create(handle, status, [&] {
     Context& context = unwrap<Context>(handle);
+    requireImages(context);
     SamplerMode mode;
     setProperty(mode, CL_SAMPLER_NORMALIZED_COORDS, normalized);
     setProperty(mode, CL_SAMPLER_ADDRESSING_MODE, addressing);

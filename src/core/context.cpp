@@ -25,6 +25,13 @@ bool Context::hasDevice(const Device& device) const {
   return std::ranges::find(devices_, &device, &Ref<Device>::get) != devices_.end();
 }
 
+OnChipMemory* Context::onChipMemory() const {
+  for (const Ref<Device>& device : devices_) {
+    if (OnChipMemory* memory = device->onChipMemory()) return memory;
+  }
+  return nullptr;
+}
+
 void Context::requireSameProcess() const {
   require(generation_ == processGeneration(), CL_INVALID_CONTEXT,
           "the context was made before fork(); the child process has to make its own");
@@ -35,12 +42,13 @@ void Context::notify(const std::string& text) const {
 }
 
 void reportError(const Context* context, std::string_view what, const Error& error) {
+  const bool prints = options().logErrors || error.isLoud();
   try {
     const std::string text = std::string(what) + " failed with " + errorName(error.code()) + ": " + error.what();
-    if (options().logErrors) std::fprintf(stderr, "lockstep: %s\n", text.c_str());
+    if (prints) std::fprintf(stderr, "lockstep: %s\n", text.c_str());
     if (context != nullptr) context->notify(text);
   } catch (const std::bad_alloc&) {
-    if (options().logErrors) std::fprintf(stderr, "lockstep: %s\n", error.what());
+    if (prints) std::fprintf(stderr, "lockstep: %s\n", error.what());
   }
 }
 

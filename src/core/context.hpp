@@ -33,6 +33,10 @@ class Context final : public ApiObject<cl_context, ObjectKind::Context, CL_INVAL
     return result;
   }
 
+  bool hasImages() const { return largest(&DeviceDescription::maxImageSize2d) != 0; }
+  /// That of the first device that has one, or null.
+  OnChipMemory* onChipMemory() const;
+
   /// Refuses a context that came through fork(): the threads that serve its commands stayed in the parent.
   void requireSameProcess() const;
 

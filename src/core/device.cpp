@@ -20,18 +20,25 @@ std::vector<cl_name_version> withVersion(const std::vector<std::string>& names, 
 
 }  // namespace
 
+bool DeviceDescription::hasFeature(std::string_view feature) const {
+  return std::ranges::any_of(languageFeatures, [&](const cl_name_version& own) { return feature == own.name; });
+}
+
 DeviceDescription completeDescription(DeviceDescription description, const DeviceDialect& dialect) {
   description.localMemoryBytes = dialect.maxLocalBytes;
   description.maxGlobalVariableBytes = dialect.maxGlobalVariableBytes;
   description.extensions = withVersion(dialect.extensions, CL_MAKE_VERSION(1, 0, 0));
   description.languageFeatures = withVersion(dialect.features, CL_MAKE_VERSION(3, 0, 0));
   description.maxConstantBufferBytes = 16 * kMebibyte;
+  description.maxConstantArguments = 64;
   description.maxParameterBytes = 4096;
   description.printfBufferBytes = kPrintfBufferBytes;
-  description.maxImageSize2d = 16384;
-  description.maxImageSize3d = 2048;
-  description.maxImageArraySize = 2048;
-  description.maxImageBufferSize = std::min(128 * kMebibyte, description.maxAllocationBytes / sizeof(cl_float4));
+  const bool hasImages = description.hasFeature("__opencl_c_images");
+  const size_t bufferPixels = std::min(128 * kMebibyte, description.maxAllocationBytes / sizeof(cl_float4));
+  description.maxImageSize2d = hasImages ? 16384 : 0;
+  description.maxImageSize3d = hasImages ? 2048 : 0;
+  description.maxImageArraySize = hasImages ? 2048 : 0;
+  description.maxImageBufferSize = hasImages ? bufferPixels : 0;
   return description;
 }
 

@@ -24,6 +24,8 @@ inline constexpr cl_command_queue_properties kHostQueueProperties =
 
 /// The facts in which devices differ. api/device_info.cpp has those that they share.
 struct DeviceDescription {
+  bool hasFeature(std::string_view feature) const;
+
   cl_device_type type = 0;
   std::string name;
   std::string vendor;
@@ -33,22 +35,26 @@ struct DeviceDescription {
   cl_uint nativeVectorBytes = 0;
   cl_ulong globalMemoryBytes = 0;
   cl_ulong maxAllocationBytes = 0;
+  cl_ulong onChipMemoryBytes = 0;  ///< that the compute units share; a device that has some answers TI's queries
   cl_ulong cacheBytes = 0;
   cl_uint cacheLineBytes = 0;
   cl_ulong localMemoryBytes = 0;
   cl_device_local_mem_type localMemoryType = CL_GLOBAL;
   cl_ulong maxConstantBufferBytes = 0;
+  cl_uint maxConstantArguments = 0;
   size_t maxGlobalVariableBytes = 0;
   size_t maxParameterBytes = 0;
   size_t printfBufferBytes = 0;
   size_t maxGroupSize = 0;
   size_t maxGroupDepth = 0;  ///< work-items along z
   cl_uint subGroupSize = 0;
-  size_t maxImageSize2d = 0;  ///< pixels along an edge
+  size_t maxImageSize2d = 0;  ///< pixels along an edge; 0 if it has no images
   size_t maxImageSize3d = 0;
   size_t maxImageArraySize = 0;
   size_t maxImageBufferSize = 0;
   cl_device_svm_capabilities svmCapabilities = 0;
+  cl_command_queue_properties queueProperties = kHostQueueProperties;
+  bool prints = false;  ///< it supplies its kernels' printf buffers, and prints them
   bool sharesHostMemory = false;
   bool runsNativeKernels = false;
   bool partitions = false;
@@ -103,6 +109,17 @@ class MemorySpace {
 
  protected:
   ~MemorySpace() = default;
+};
+
+/// A small, fast memory. Its bytes outlast the blocks.
+class OnChipMemory {
+ public:
+  /// Aligned to kMaxTypeAlignment. Throws CL_MEM_OBJECT_ALLOCATION_FAILURE.
+  virtual std::unique_ptr<Allocation> allocate(size_t bytes) = 0;
+  virtual size_t largestFreeBytes() const = 0;
+
+ protected:
+  ~OnChipMemory() = default;
 };
 
 /// Hears that a stream has reached a mark.
@@ -172,6 +189,7 @@ class Device : public ApiObject<cl_device_id, ObjectKind::Device, CL_INVALID_DEV
   /// How a sub-device came to be.
   struct Partition {
     Ref<Device> parent;
+    cl_uint firstUnit = 0;  ///< among the parent's
     cl_uint computeUnits = 0;
     std::vector<cl_device_partition_property> properties;
   };
@@ -186,6 +204,8 @@ class Device : public ApiObject<cl_device_id, ObjectKind::Device, CL_INVALID_DEV
   }
 
   virtual MemorySpace& memory() = 0;
+  /// Null unless the description has on-chip memory, which the host can address too.
+  virtual OnChipMemory* onChipMemory() { return nullptr; }
   virtual std::unique_ptr<Stream> createStream() = 0;
   virtual DeviceDialect dialect() const = 0;
   /// See core/device_program.hpp. Called only on a root device.

@@ -8,7 +8,7 @@ std::shared_ptr<const LoadedBinary> LoadedBinary::read(std::string bytes) {
   auto binary = readProgramBinary(bytes);
   if (!binary) return nullptr;
   const Hash hash = hashOf(bytes);
-  return std::make_shared<LoadedBinary>(std::move(bytes), hash, binary->type, binary->optimize,
+  return std::make_shared<LoadedBinary>(std::move(bytes), hash, binary->type, binary->optimize, binary->needsDsp,
                                         std::move(binary->info));
 }
 

@@ -22,6 +22,7 @@ struct LoadedBinary {
   Hash hash;
   BinaryType type;
   bool optimize;
+  bool needsDsp;
   ProgramInfo info;
 };
 

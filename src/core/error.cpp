@@ -102,6 +102,9 @@ std::string errorName(cl_int code) {
       NAMED(CL_INVALID_DEVICE_QUEUE),
       NAMED(CL_INVALID_SPEC_ID),
       NAMED(CL_MAX_SIZE_RESTRICTION_EXCEEDED),
+      NAMED(CL_ERROR_KERNEL_ABORT_TI),
+      NAMED(CL_ERROR_KERNEL_EXIT_TI),
+      NAMED(CL_ERROR_KERNEL_TIMEOUT_TI),
   };
 #undef NAMED
   for (const auto& [known, name] : kNames) {

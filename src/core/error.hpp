@@ -13,11 +13,19 @@ namespace lockstep {
 
 class Error : public std::runtime_error {
  public:
-  Error(cl_int code, const std::string& reason) : std::runtime_error(reason), code_(code) {}
+  enum class Volume : uint8_t {
+    Quiet,
+    Loud,  ///< printed even without LOCKSTEP_LOG, as the code alone would leave the user guessing
+  };
+
+  Error(cl_int code, const std::string& reason, Volume volume = Volume::Quiet)
+      : std::runtime_error(reason), code_(code), volume_(volume) {}
   cl_int code() const { return code_; }
+  bool isLoud() const { return volume_ == Volume::Loud; }
 
  private:
   cl_int code_;
+  Volume volume_;
 };
 
 /// A text or a number within a reason. Nothing is formatted unless a check fails.

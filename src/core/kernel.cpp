@@ -48,6 +48,7 @@ Kernel::Kernel(const Kernel& other)
       block_(other.block_),
       localArgumentBytes_(other.localArgumentBytes_),
       paddedLocalArgumentBytes_(other.paddedLocalArgumentBytes_),
+      timeoutMilliseconds_(other.timeoutMilliseconds_),
       usesSvmPointers_(other.usesSvmPointers_),
       usesSystemSvm_(other.usesSystemSvm_) {}
 

@@ -55,10 +55,13 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel, CL_INVALID_
   void setSampler(size_t index, const Sampler& sampler);
   void setUsesSvmPointers(bool uses) { usesSvmPointers_ = uses; }
   void setUsesSystemSvm(bool uses) { usesSystemSvm_ = uses; }
+  void setTimeoutMilliseconds(uint32_t timeout) { timeoutMilliseconds_ = timeout; }
 
   std::span<const Argument> arguments() const { return arguments_; }
   /// Whether the application has said that the kernel follows pointers that are not its arguments.
   bool followsSvmPointers() const { return usesSvmPointers_ || usesSystemSvm_; }
+  /// It counts only on a queue with CL_QUEUE_KERNEL_TIMEOUT_COMPUTE_UNIT_TI.
+  uint32_t timeoutMilliseconds() const { return timeoutMilliseconds_; }
   /// Complete but for the header and the slots of memory objects.
   std::span<const std::byte> launchBlock() const { return block_; }
   /// The `local` arguments together, as they were set and with their padding. Neither sum overflows.
@@ -72,6 +75,7 @@ class Kernel final : public ApiObject<cl_kernel, ObjectKind::Kernel, CL_INVALID_
   std::vector<std::byte> block_;
   uint64_t localArgumentBytes_ = 0;
   uint64_t paddedLocalArgumentBytes_ = 0;
+  uint32_t timeoutMilliseconds_ = 0;
   bool usesSvmPointers_ = false;
   bool usesSystemSvm_ = false;
 };

@@ -1,7 +1,5 @@
 #include "core/kernel_launch.hpp"
 
-#include <cstdio>
-
 #include "core/image.hpp"
 #include "core/printf_output.hpp"
 
@@ -31,12 +29,14 @@ Access accessOf(const ArgInfo& arg, const Memory& memory) {
 
 }  // namespace
 
-KernelLaunch::KernelLaunch(const Kernel& kernel, const Kernel::Binding& binding, const NdRange& range)
+KernelLaunch::KernelLaunch(const Kernel& kernel, const Kernel::Binding& binding, const NdRange& range,
+                           uint32_t timeoutMilliseconds)
     : program_(binding.program),
       info_(*binding.info),
       storage_(info_.launchBlockSize + kMaxTypeAlignment),
-      block_(storage_.data() + -reinterpret_cast<uintptr_t>(storage_.data()) % kMaxTypeAlignment),
-      operands_(info_.args.size()) {
+      block_(alignedForAnyType(storage_.data())),
+      operands_(info_.args.size()),
+      timeoutMilliseconds_(timeoutMilliseconds) {
   std::ranges::copy(kernel.launchBlock(), block_);
   header().dynamicLocalBytes = static_cast<uint32_t>(kernel.paddedLocalArgumentBytes());
   header().programGlobals = reinterpret_cast<uintptr_t>(program_->prepareGlobals());
@@ -116,7 +116,7 @@ void KernelLaunch::run(Stream& stream) {
     storage->acquire(stream.device().memory(), Access::Write);
   }
   program_->initializeGlobals(stream);
-  if (info_.usesPrintf) {
+  if (info_.usesPrintf && !stream.device().description().prints) {
     runAndPrint(stream);
   } else {
     code_->run(stream, launch());
@@ -137,10 +137,7 @@ void KernelLaunch::runAndPrint(Stream& stream) {
   words.resize(usedPrintfWords(words));
   stream.copy(onHost(), onDevice, size());
 
-  const std::string text = formatPrintfBuffer(words, program_->info().printfFormats);
-  if (text.empty()) return;
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
+  printKernelOutput(formatPrintfBuffer(words, program_->info().printfFormats));
 }
 
 }  // namespace lockstep

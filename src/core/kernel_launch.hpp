@@ -17,7 +17,8 @@ struct NdRange {
 class KernelLaunch {
  public:
   /// All arguments must be set and alive, and the range valid. Waits for the compiler if there is no code yet.
-  KernelLaunch(const Kernel& kernel, const Kernel::Binding& binding, const NdRange& range);
+  KernelLaunch(const Kernel& kernel, const Kernel::Binding& binding, const NdRange& range,
+               uint32_t timeoutMilliseconds);
   KernelLaunch(const KernelLaunch&) = delete;
   KernelLaunch& operator=(const KernelLaunch&) = delete;
 
@@ -29,7 +30,7 @@ class KernelLaunch {
   static constexpr size_t kUsualOperands = 8;
 
   LaunchHeader& header() const { return *reinterpret_cast<LaunchHeader*>(block_); }
-  Launch launch() const { return {block_, facts_}; }
+  Launch launch() const { return {block_, facts_, timeoutMilliseconds_, {operands_.data(), info_.args.size()}}; }
   uint32_t describeRange(const NdRange& range);
   uint32_t bindMemory(const Kernel& kernel);
   void runAndPrint(Stream& stream);
@@ -40,6 +41,7 @@ class KernelLaunch {
   std::byte* block_;                                  ///< the aligned part of `storage_`
   SmallArray<Ref<Memory>, kUsualOperands> operands_;  ///< by argument
   uint32_t facts_ = 0;
+  uint32_t timeoutMilliseconds_;
   std::vector<std::shared_ptr<Storage>> mirroredSvm_;  ///< that the kernel may reach
   KernelCode* code_ = nullptr;
 };

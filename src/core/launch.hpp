@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <span>
 #include <vector>
 
+#include "core/object.hpp"
 #include "protocol/launch_block.hpp"
 
 namespace lockstep {
+
+class Memory;
 
 inline uint64_t volumeOf(const Extent& extent) {
   return extent[0] * extent[1] * extent[2];
@@ -18,10 +22,17 @@ inline uint64_t divideRoundingUp(uint64_t value, uint64_t divisor) {
   return value / divisor + (value % divisor != 0 ? 1 : 0);
 }
 
+/// The first address from `start` on that a launch block can have.
+inline std::byte* alignedForAnyType(std::byte* start) {
+  return start + -reinterpret_cast<uintptr_t>(start) % kMaxTypeAlignment;
+}
+
 /// One launch of a kernel, as a device sees it.
 struct Launch {
-  const std::byte* block = nullptr;  ///< a launch block, aligned to kMaxTypeAlignment
-  uint32_t facts = 0;                ///< the LaunchFact bits that hold
+  const std::byte* block = nullptr;       ///< a launch block, aligned to kMaxTypeAlignment
+  uint32_t facts = 0;                     ///< the LaunchFact bits that hold
+  uint32_t timeoutMilliseconds = 0;       ///< for a device whose queues can have one; 0 if there is none
+  std::span<const Ref<Memory>> operands;  ///< by argument; null where that is no memory object
 
   const LaunchHeader& header() const { return *reinterpret_cast<const LaunchHeader*>(block); }
   uint64_t itemCount() const { return volumeOf(header().globalSize); }

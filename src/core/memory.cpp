@@ -16,10 +16,14 @@ MemorySpec withoutCopiedPointer(MemorySpec spec) {
 
 Memory::Memory(Context& context, cl_mem_object_type type, size_t size, MemorySpec spec)
     : context_(context), type_(type), size_(size), spec_(withoutCopiedPointer(std::move(spec))) {
-  if (spec_.hostPointer != nullptr)
-    std::tie(svmStorage_, storageOffset_) = context.svm().findMirrored(spec_.hostPointer);
-  storage_ =
-      svmStorage_ ? svmStorage_.get() : &ownStorage_.emplace(context, size, static_cast<Address>(spec_.hostPointer));
+  auto* hostBytes = static_cast<Address>(spec_.hostPointer);
+  if (hostBytes != nullptr) {
+    std::tie(svmStorage_, storageOffset_) = context.svm().findMirrored(hostBytes);
+  } else if ((spec_.flags & CL_MEM_USE_MSMC_TI) != 0) {
+    onChip_ = context.onChipMemory()->allocate(size);
+    hostBytes = onChip_->address();
+  }
+  storage_ = svmStorage_ ? svmStorage_.get() : &ownStorage_.emplace(context, size, hostBytes);
 }
 
 Memory::Memory(Memory& parent, size_t offset, cl_mem_object_type type, size_t size, MemorySpec spec)

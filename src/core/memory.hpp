@@ -63,6 +63,7 @@ class Memory : public ApiObject<cl_mem, ObjectKind::Memory, CL_INVALID_MEM_OBJEC
   cl_mem_object_type type_;
   size_t size_;
   MemorySpec spec_;
+  std::unique_ptr<Allocation> onChip_;  ///< serves as the host's copy, for CL_MEM_USE_MSMC_TI
   std::optional<Storage> ownStorage_;
   std::shared_ptr<Storage> svmStorage_;  ///< in its place, for an object over mirrored shared virtual memory
   Storage* storage_ = nullptr;

@@ -13,4 +13,5 @@
 
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
+#include <CL/cl_ext_ti.h>
 #include <CL/cl_icd.h>

@@ -1,6 +1,8 @@
 #include "core/options.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cstdio>
 #include <cstdlib>
 #include <string_view>
 
@@ -31,10 +33,39 @@ Options parseEnvironment() {
   return parsed;
 }
 
+/// Decimal, or hexadecimal after 0x.
+uint64_t numberVariable(const char* name, uint64_t ifUnset = 0) {
+  const std::vector<std::string> words = listVariable(name);
+  if (words.empty()) return ifUnset;
+  const std::string& text = words.front();
+  const bool isHex = text.starts_with("0x") || text.starts_with("0X");
+  const char* end = text.data() + text.size();
+  uint64_t number = 0;
+  const auto result = std::from_chars(text.data() + (isHex ? 2 : 0), end, number, isHex ? 16 : 10);
+  if (words.size() == 1 && result.ec == std::errc() && result.ptr == end) return number;
+  std::fprintf(stderr, "lockstep: %s is ignored, as it is not a whole number\n", name);
+  return ifUnset;
+}
+
+TiOptions parseTiEnvironment() {
+  return {.computeUnitList = listVariable("TI_OCL_COMPUTE_UNIT_LIST"),
+          .workGroupSizeLimit = numberVariable("TI_OCL_WG_SIZE_LIMIT"),
+          .allocationLimit = numberVariable("TI_OCL_LIMIT_DEVICE_MAX_MEM_ALLOC_SIZE"),
+          .timeoutMilliseconds = numberVariable("TI_OCL_KERNEL_TIMEOUT_COMPUTE_UNIT"),
+          .enableFp64 = std::getenv("TI_OCL_ENABLE_FP64") != nullptr,
+          .cpuDeviceEnable = std::getenv("TI_OCL_CPU_DEVICE_ENABLE") != nullptr,
+          .printfCoreId = numberVariable("TI_OCL_PRINTF_COREID", 1) != 0};
+}
+
 }  // namespace
 
 const Options& options() {
   static const Options& parsed = *new Options(parseEnvironment());
+  return parsed;
+}
+
+const TiOptions& tiOptions() {
+  static const TiOptions& parsed = *new TiOptions(parseTiEnvironment());
   return parsed;
 }
 

@@ -1,10 +1,22 @@
 // The settings that come from the environment. No other file reads it.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
 namespace lockstep {
+
+/// TI's variables, each named here without its TI_OCL_. A limit of 0 is none.
+struct TiOptions {
+  std::vector<std::string> computeUnitList;
+  uint64_t workGroupSizeLimit = 0;   ///< WG_SIZE_LIMIT
+  uint64_t allocationLimit = 0;      ///< LIMIT_DEVICE_MAX_MEM_ALLOC_SIZE
+  uint64_t timeoutMilliseconds = 0;  ///< KERNEL_TIMEOUT_COMPUTE_UNIT
+  bool enableFp64 = false;
+  bool cpuDeviceEnable = false;
+  bool printfCoreId = true;
+};
 
 struct Options {
   std::vector<std::string> devices;  ///< LOCKSTEP_DEVICES; empty means the default ones
@@ -15,5 +27,7 @@ struct Options {
 
 /// Parsed at the first call.
 const Options& options();
+/// The same. A number that cannot be read is ignored, with a message.
+const TiOptions& tiOptions();
 
 }  // namespace lockstep

@@ -94,7 +94,8 @@ class Formatter {
   explicit Formatter(std::span<const std::string> strings) : strings_(strings) {}
 
   /// A conversion that is malformed or has no argument is printed as it stands.
-  void addRecord(uint32_t formatIndex, Words arguments) {
+  void addRecord(std::string_view prefix, uint32_t formatIndex, Words arguments) {
+    text_ += prefix;
     std::string_view format = string(formatIndex);
     for (size_t percent = format.find('%'); percent != std::string_view::npos; percent = format.find('%')) {
       text_ += format.substr(0, percent);
@@ -171,17 +172,27 @@ size_t usedPrintfWords(Words start) {
   return kBufferHeaderWords + std::min<uint64_t>(start[1], kPrintfBufferWords - kBufferHeaderWords);
 }
 
-std::string formatPrintfBuffer(Words buffer, std::span<const std::string> strings) {
+bool hasPrintfRecords(Words start) {
+  return usedPrintfWords(start) > kBufferHeaderWords;
+}
+
+std::string formatPrintfBuffer(Words buffer, std::span<const std::string> strings, std::string_view prefix) {
   Words records = buffer.subspan(kBufferHeaderWords);
   records = records.first(std::min<uint64_t>(buffer[1], records.size()));
   Formatter formatter(strings);
   while (!records.empty()) {
     const auto header = std::bit_cast<PrintfRecordHeader>(records[0]);
     if (header.words == 0 || header.words > records.size()) break;
-    formatter.addRecord(header.format, records.subspan(1, header.words - 1));
+    formatter.addRecord(prefix, header.format, records.subspan(1, header.words - 1));
     records = records.subspan(header.words);
   }
   return formatter.takeText();
+}
+
+void printKernelOutput(std::string_view text) {
+  if (text.empty()) return;
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
 }
 
 }  // namespace lockstep

@@ -162,7 +162,8 @@ Program::Build Program::perform(const Step& step, Device& device, std::string op
   code = step.failureCode;
   try {
     CodegenOverride codegen = takeCodegenOverride(options);
-    build.describesArguments = parseBuildOptions(options, step.options).kernelArgInfo || step.inputsDescribeArguments;
+    build.describesArguments =
+        parseBuildOptions(options, step.options, device.dialect().tiDsp).kernelArgInfo || step.inputsDescribeArguments;
     ProgramReply reply = step.produce(device, options);
     build.log = std::move(reply.log);
     build.binary = LoadedBinary::read(std::move(reply.binary));

@@ -14,8 +14,9 @@ class SmallArray {
   explicit SmallArray(size_t size) : large_(size > Inline ? size : 0) {}
 
   T* data() { return large_.empty() ? small_.data() : large_.data(); }
+  const T* data() const { return large_.empty() ? small_.data() : large_.data(); }
   T& operator[](size_t index) { return data()[index]; }
-  const T& operator[](size_t index) const { return large_.empty() ? small_[index] : large_[index]; }
+  const T& operator[](size_t index) const { return data()[index]; }
 
  private:
   std::array<T, Inline> small_;

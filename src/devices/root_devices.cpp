@@ -9,6 +9,7 @@
 #include "core/process.hpp"
 #include "devices/cpu/cpu_device.hpp"
 #include "devices/cuda/cuda_device.hpp"
+#include "devices/dsp/dsp_device.hpp"
 
 namespace lockstep {
 namespace {
@@ -17,6 +18,10 @@ using Devices = std::vector<Ref<Device>>;
 
 bool namesGpus(const std::string& name) {
   return name == "gpu" || name.starts_with("gpu:");
+}
+
+bool namesDsp(const std::string& name) {
+  return name == "dsp" || name.starts_with("dsp:");
 }
 
 /// Always printed: the application would only say that it has found no device.
@@ -35,15 +40,24 @@ Devices findGpus(const std::string& name) {
   return complain(name, "the last one is gpu:" + std::to_string(gpus.devices.size() - 1));
 }
 
+Devices findDsp(const std::string& name) {
+  try {
+    return {DspDevice::create(name == "dsp" ? kDefaultChip : std::string_view(name).substr(name.find(':') + 1))};
+  } catch (const Error& error) {
+    return complain(name, error.what());
+  }
+}
+
 Devices createDevices(const std::string& name) {
   if (namesGpus(name)) return findGpus(name);
+  if (namesDsp(name)) return findDsp(name);
   if (name == "cpu") return {make<CpuDevice>(describeCpu())};
   if (name == "cpu-as-gpu") {
     DeviceDescription description = describeCpu();
     description.type = CL_DEVICE_TYPE_GPU;
     return {make<CpuDevice>(std::move(description))};
   }
-  return complain(name, "the devices are cpu, gpu, gpu:NUMBER and cpu-as-gpu");
+  return complain(name, "the devices are cpu, gpu, gpu:NUMBER, cpu-as-gpu, dsp and dsp:CHIP");
 }
 
 /// One name of the list, and its devices once they have been asked for.
@@ -62,8 +76,10 @@ struct Selection {
 std::list<Selection>& selections() {
   struct Selections {
     Selections() {
-      const std::vector<std::string> byDefault{"gpu", "cpu"};
-      for (const std::string& name : options().devices.empty() ? byDefault : options().devices) {
+      std::vector<std::string> names = options().devices;
+      if (names.empty()) names = {"gpu", "cpu"};
+      if (selectsDsp() && tiOptions().cpuDeviceEnable) names.emplace_back("cpu");
+      for (const std::string& name : names) {
         if (std::ranges::count(list, name, &Selection::name) == 0) list.emplace_back().name = name;
       }
     }
@@ -86,6 +102,10 @@ Devices rootDevices(cl_device_type type) {
     }
   }
   return matching;
+}
+
+bool selectsDsp() {
+  return std::ranges::any_of(options().devices, namesDsp);
 }
 
 const char* reasonForNoGpu() {

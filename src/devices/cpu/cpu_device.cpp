@@ -2,6 +2,8 @@
 
 #include "core/host_memory.hpp"
 #include "core/host_transfer.hpp"
+#include "devices/cpu/cpu_kernel.hpp"
+#include "protocol/dialect.hpp"
 
 namespace lockstep {
 namespace {
@@ -33,6 +35,14 @@ MemorySpace& CpuDevice::memory() {
 
 std::unique_ptr<Stream> CpuDevice::createStream() {
   return std::make_unique<CpuStream>(*this);
+}
+
+DeviceDialect CpuDevice::dialect() const {
+  return cpuDialect();
+}
+
+std::unique_ptr<DeviceKernel> CpuDevice::loadKernel(const KernelSource& source) {
+  return std::make_unique<CpuKernel>(description(), source);
 }
 
 Ref<Device> CpuDevice::createSubDevice(Partition partition) {

@@ -28,10 +28,6 @@ double toSeconds(uint64_t nanoseconds) {
   return 1e-9 * static_cast<double>(nanoseconds);
 }
 
-const CpuVariant& asCpuVariant(const Variant& variant) {
-  return static_cast<const CpuVariant&>(variant);
-}
-
 void runBox(const CpuVariant& variant, const Launch& launch, const Box& box) {
   callKernel(variant.entry, launch.block, arenaBytes(variant.traits, launch.header()), box);
 }
@@ -157,14 +153,19 @@ VariantFamily::Timing runRace(const VariantFamily::Turn& turn, const Launch& lau
 
 }  // namespace
 
-void runOnCpu(VariantFamily& family, const Launch& launch, unsigned maxThreads, uint64_t maxArenaBytes) {
+VariantFamily::Turn beginTurn(VariantFamily& family, const Launch& launch, uint64_t maxArenaBytes) {
   const auto fits = [&](const Variant& variant) {
     return arenaBytes(asCpuVariant(variant).traits, launch.header()) <= maxArenaBytes;
   };
   VariantFamily::Turn turn = family.begin(launch);
   if (!fits(*turn.variant)) turn.variant = &family.general();
+  if (!std::ranges::all_of(turn.rivals, [&](const auto& rival) { return fits(*rival); })) turn.rivals = {};
+  return turn;
+}
 
-  if (!turn.rivals.empty() && std::ranges::all_of(turn.rivals, [&](const auto& rival) { return fits(*rival); })) {
+void runOnCpu(VariantFamily& family, const Launch& launch, unsigned maxThreads, uint64_t maxArenaBytes) {
+  const VariantFamily::Turn turn = beginTurn(family, launch, maxArenaBytes);
+  if (!turn.rivals.empty()) {
     family.end(turn, launch, runRace(turn, launch, maxThreads));
   } else if (turn.expectedSeconds <= DurationForecast::kTinySeconds && launch.itemCount() <= kMaxBoxEdge) {
     family.end(turn, launch, runWhole(asCpuVariant(*turn.variant), launch));

@@ -18,6 +18,7 @@ Extent roundestUnit(const Extent& globalSize, const Extent& unit, uint64_t wante
   uint64_t tiles = 1;
   for (size_t d = 0; d < 3; ++d) {
     round[d] = std::lcm(unit[d], kRoundTile[d]);
+    if (round[d] > kMaxBoxEdge) return unit;
     tiles *= divideRoundingUp(globalSize[d], round[d]);
   }
   return tiles >= wantedTiles ? round : unit;

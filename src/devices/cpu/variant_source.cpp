@@ -5,6 +5,7 @@
 #include <cpuid.h>
 #endif
 
+#include <atomic>
 #include <cstring>
 
 #include "core/compiler_client.hpp"
@@ -72,6 +73,18 @@ CodeSpec CpuVariantSource::cpuSpec(const VariantSpec& spec) const {
   return {spec.tier, spec.candidate, spec.assumptions.facts, spec.assumptions.words, gang};
 }
 
+void CpuVariantSource::bindImports(const CpuVariant& variant) const {
+  for (const std::string& name : variant.traits.hostImports) {
+    void* function = hostFunctions_ != nullptr ? hostFunctions_(name) : nullptr;
+    auto* slot = static_cast<void**>(variant.code.symbol(hostImportSlot(name)));
+    require(function != nullptr && slot != nullptr, CL_OUT_OF_RESOURCES, "kernel '", kernel().name, "' calls ", name,
+            ", which this device does not have");
+    // A file that is loaded twice has one set of slots, which running code may be reading.
+    void* unbound = nullptr;
+    std::atomic_ref(*slot).compare_exchange_strong(unbound, function);
+  }
+}
+
 Hash CpuVariantSource::keyOf(const VariantSpec& spec) const {
   static const Hash host = identifyHost();
   return cacheKey({"cpu variant", toHex(source_.executable->hash), kernel().name, serialize(cpuSpec(spec)), toHex(host),
@@ -83,7 +96,9 @@ std::unique_ptr<Variant> CpuVariantSource::load(const VariantSpec& spec) const {
   const Hash key = keyOf(spec);
   const auto entry = cache.load(key);
   auto variant = entry ? openEntry(*entry, cache.pathOf(key), kernel().name) : nullptr;
-  if (variant) logVariant(kernel(), spec, "loaded from the cache: " + variant->traits.plan);
+  if (!variant) return nullptr;
+  bindImports(*variant);
+  logVariant(kernel(), spec, "loaded from the cache: " + variant->traits.plan);
   return variant;
 }
 
@@ -101,6 +116,7 @@ std::unique_ptr<Variant> CpuVariantSource::build(const VariantSpec& spec, const 
   auto variant = openEntry(entry, cache.store(key, entry) ? cache.pathOf(key) : "", kernel().name);
   if (!variant)
     fail(CL_OUT_OF_RESOURCES, "the code of kernel '", kernel().name, "' cannot be loaded: ", SharedObject::lastError());
+  bindImports(*variant);
   logVariant(kernel(), spec, "built in " + formatSeconds(seconds) + ": " + variant->traits.plan);
   return variant;
 }

@@ -13,10 +13,19 @@ struct CpuVariant final : Variant {
   VariantTraits traits;
 };
 
+inline const CpuVariant& asCpuVariant(const Variant& variant) {
+  return static_cast<const CpuVariant&>(variant);
+}
+
+/// The address of a function that variants may import, or null.
+using HostFunctions = void* (*)(std::string_view name);
+
 /// Gets CpuVariants from the cache or the compiler.
 class CpuVariantSource final : public VariantSource {
  public:
-  explicit CpuVariantSource(KernelSource source) : source_(std::move(source)) {}
+  /// `hostFunctions` is null on a device that has none.
+  CpuVariantSource(KernelSource source, HostFunctions hostFunctions)
+      : source_(std::move(source)), hostFunctions_(hostFunctions) {}
 
   const KernelInfo& kernel() const override { return source_.info; }
   Hash keyOf(const VariantSpec& spec) const override;
@@ -25,8 +34,10 @@ class CpuVariantSource final : public VariantSource {
 
  private:
   CodeSpec cpuSpec(const VariantSpec& spec) const;
+  void bindImports(const CpuVariant& variant) const;
 
   KernelSource source_;
+  HostFunctions hostFunctions_;
 };
 
 }  // namespace lockstep

@@ -1,0 +1,72 @@
+// One core's DMA engine. Every channel, transfer and wait of a kernel passes through it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "devices/dsp/chip_model.hpp"
+
+namespace lockstep {
+
+/// Line i goes from `source + i * sourcePitch` to `target + i * targetPitch`.
+struct Transfer {
+  const std::byte* source = nullptr;
+  std::byte* target = nullptr;
+  int32_t lineBytes = 0;
+  int32_t lines = 1;
+  int32_t sourcePitch = 0;
+  int32_t targetPitch = 0;
+};
+
+/// Transfers are over when their call returns. Misuse throws, before a byte is moved.
+class Edma {
+ public:
+  /// Never 0. It fits into 31 bits, as kernels may keep one in an `int`.
+  using Handle = uintptr_t;
+
+  enum class Lifetime : uint8_t {
+    Kernel,  ///< reclaimed if the kernel ends early
+    Lasting,
+  };
+
+  Edma(const ChipModel& chip, uint32_t core);
+
+  /// 0 if no channel is free.
+  Handle allocate(int32_t maxLinks, Lifetime lifetime);
+  void free(Handle handle);
+  void reclaimKernelChannels();
+
+  /// A chain of `count` transfers, the k-th of which is `describe(k)`.
+  void start(Handle handle, int32_t count, const auto& describe) {
+    std::vector<Transfer>& chain = chainFor(handle, count);
+    for (int32_t k = 0; k < count; ++k) chain.push_back(describe(k));
+    perform(chain);
+  }
+  /// The channel's last chain again, with new addresses for its first `count` transfers.
+  void repeat(Handle handle, int32_t count, void* const* sources, void* const* targets);
+  void wait(Handle handle);
+
+  /// On one of the channels that the runtime keeps for itself.
+  static void startUnmanaged(const Transfer& transfer) { perform({&transfer, 1}); }
+
+ private:
+  struct Channel {
+    bool isAllocated = false;
+    Lifetime lifetime = Lifetime::Kernel;
+    int32_t maxLinks = 0;
+    uint32_t serial = 0;  ///< counts its allocations, so that an old handle does not pass for a new one
+    std::vector<Transfer> chain;
+  };
+
+  Channel& channelOf(Handle handle);
+  /// Emptied.
+  std::vector<Transfer>& chainFor(Handle handle, int32_t count);
+  static void perform(std::span<const Transfer> chain);
+
+  uint32_t core_;
+  std::vector<Channel> channels_;
+};
+
+}  // namespace lockstep
