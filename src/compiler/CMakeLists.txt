@@ -42,10 +42,24 @@ add_custom_command(
   DEPENDS pack-builtins lockstep-builtins-bitcode ${bitcode_files}
   COMMENT "Packing the built-in library"
   VERBATIM)
+
+# The headers of TI's dialect are embedded too. The installed copies are for editors.
+set(ti ${PROJECT_SOURCE_DIR}/src/builtins/ti)
+file(GLOB ti_headers CONFIGURE_DEPENDS ${ti}/*.h ${PROJECT_SOURCE_DIR}/src/protocol/ti/*.h)
+file(GLOB ti_libc_headers CONFIGURE_DEPENDS ${ti}/libc/*.h)
+install(FILES ${ti_headers} DESTINATION share/lockstep/ti/include)
+install(FILES ${ti_libc_headers} DESTINATION share/lockstep/ti/include/libc)
+foreach(path ${ti_headers} ${ti_libc_headers})
+  string(REGEX REPLACE ".*/ti/" "" name ${path})
+  string(MAKE_C_IDENTIFIER ${name} symbol)
+  string(APPEND ti_rows "TI_HEADER(${symbol}, \"${name}\", \"${path}\")\n")
+endforeach()
+file(CONFIGURE OUTPUT ti_headers.inc CONTENT "${ti_rows}")
+
 set_source_files_properties(
   embedded_files.cpp
-  PROPERTIES OBJECT_DEPENDS ${archive} COMPILE_DEFINITIONS
-             "BUILTIN_ARCHIVE=\"${archive}\";CLANG_HEADERS=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include\"")
+  PROPERTIES OBJECT_DEPENDS "${archive};${ti_headers};${ti_libc_headers};${ti}/library.c" COMPILE_DEFINITIONS
+             "TI_LIBRARY=\"${ti}/library.c\";BUILTIN_ARCHIVE=\"${archive}\";CLANG_HEADERS=\"${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include\"")
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
 list(FILTER sources EXCLUDE REGEX "^programs/|^frontend/(bitcode|plain_types).cpp")

@@ -14,5 +14,17 @@ namespace lockstep {
 EMBED(openClBaseHeader, CLANG_HEADERS "/opencl-c-base.h")
 EMBED(openClFullHeader, CLANG_HEADERS "/opencl-c.h")
 EMBED(builtinArchive, BUILTIN_ARCHIVE)
+EMBED(tiLibrarySource, TI_LIBRARY)
+
+#define TI_HEADER(symbol, name, path) EMBED(symbol, path)
+#include "ti_headers.inc"
+#undef TI_HEADER
+
+std::vector<EmbeddedFile> tiHeaders() {
+#define TI_HEADER(symbol, name, path) {name, symbol()},
+  return {
+#include "ti_headers.inc"  // NOLINT(readability-duplicate-include)
+  };
+}
 
 }  // namespace lockstep

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 namespace lockstep {
 
@@ -13,5 +14,16 @@ std::string_view openClFullHeader();
 
 /// See library/archive_format.hpp.
 std::string_view builtinArchive();
+
+/// builtins/ti/library.c.
+std::string_view tiLibrarySource();
+
+struct EmbeddedFile {
+  std::string_view name;
+  std::string_view text;
+};
+
+/// The headers of builtins/ti and protocol/ti, named by their paths within those folders.
+std::vector<EmbeddedFile> tiHeaders();
 
 }  // namespace lockstep

@@ -18,6 +18,7 @@
 #include "compiler/frontend/program_globals.hpp"
 #include "compiler/passes/cut_into_pieces.hpp"
 #include "compiler/passes/guard_divisions.hpp"
+#include "compiler/passes/host_imports.hpp"
 #include "compiler/passes/inline_calls.hpp"
 #include "compiler/passes/interleave_waits.hpp"
 #include "compiler/passes/isolate_indices.hpp"
@@ -34,6 +35,8 @@
 #include "compiler/targets/nvptx/cheapen_instructions.hpp"
 #include "compiler/targets/nvptx/gpu_primitives.hpp"
 #include "compiler/targets/nvptx/map_address_spaces.hpp"
+#include "compiler/ti/place_variables.hpp"
+#include "compiler/ti/reconcile_calls.hpp"
 #include "protocol/dialect.hpp"
 
 namespace lockstep {
@@ -179,6 +182,9 @@ struct Entry {
 constexpr auto kTable = std::to_array<Entry>({
     {"none", [](Job&) {}},
     {"use-plain-types", [](Job& job) { usePlainTypes(job.module); }},
+    {"resolve-indirect-calls", [](Job& job) { resolveIndirectCalls(job.module); }},
+    {"place-c-variables", [](Job& job) { placeCVariables(job.module, cpuDialect().maxLocalBytes); }},
+    {"reconcile-calls", [](Job& job) { reconcileCalls(job.module); }},
     {"call-builtins-for-math", [](Job& job) { callBuiltinsForMath(job.module); }},
     {"lower-printf", runLowerPrintf},
     {"move-program-globals", [](Job& job) { moveProgramGlobals(job.module, cpuDialect().maxGlobalVariableBytes); }},
@@ -208,7 +214,9 @@ constexpr auto kTable = std::to_array<Entry>({
     {"lower-local-atomics", [](Job& job) { lowerLocalAtomics(job.function()); }},
     {"lower-vector-primitives", [](Job& job) { job.target.lowerVectorPrimitives(job.module); }},
     {"cut-into-pieces", [](Job& job) { cutIntoPieces(job.function()); }},
+    {"poll-for-stop", [](Job& job) { pollForStop(job.function(), job.passes); }},
     {"avoid-back-end-faults", [](Job& job) { job.target.avoidBackEndFaults(job.function()); }},
+    {"lower-host-imports", [](Job& job) { lowerHostImports(job.module); }},
     {"fold-gpu-constants", [](Job& job) { foldGpuConstants(job.function()); }},
     {"lower-gpu-primitives", [](Job& job) { lowerGpuPrimitives(job.module); }},
     {"map-address-spaces", [](Job& job) { mapAddressSpaces(job.module); }},

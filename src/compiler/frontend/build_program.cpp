@@ -9,6 +9,7 @@
 #include "compiler/frontend/kernel_signature.hpp"
 #include "compiler/frontend/plain_types.hpp"
 #include "compiler/frontend/relax_math.hpp"
+#include "compiler/ti/link_for_dsp.hpp"
 #include "protocol/program_binary.hpp"
 
 namespace lockstep {
@@ -16,6 +17,7 @@ namespace {
 
 std::string package(llvm::Module& module, ProgramBinary program, const DeviceDialect& dialect) {
   if (program.type == BinaryType::Executable) program.info = makeExecutable(module, dialect);
+  program.needsDsp = dialect.tiDsp;
   program.bitcode = writeBitcode(module);
   return writeProgramBinary(program);
 }
@@ -24,7 +26,9 @@ std::string package(llvm::Module& module, ProgramBinary program, const DeviceDia
 
 ProgramReply answer(const CompileRequest& request) {
   return replyOrLog<ProgramReply>([&](ProgramReply& reply) {
-    const BuildOptions options = parseBuildOptions(request.options, BuildStep::Compile);
+    const BuildOptions options = parseBuildOptions(request.options, BuildStep::Compile, request.dialect.tiDsp);
+    const bool isPlainC = request.language == SourceLanguage::PlainC;
+    if (isPlainC && !request.dialect.tiDsp) throw BuildError("only the DSP takes plain C");
     llvm::LLVMContext context;
     const auto module = runClang(request, options, context, reply);
     if (module == nullptr) return;
@@ -34,14 +38,15 @@ ProgramReply answer(const CompileRequest& request) {
       if (options.maxRegisters == 0 || !isKernel(function)) continue;
       function.addFnAttr(kMaxRegistersAttribute, std::to_string(options.maxRegisters));
     }
-    const BinaryType type = request.link ? BinaryType::Executable : BinaryType::CompiledObject;
+    linkFiles(*module, options.linkInputs, request.workingDirectory, reply.includedFiles);
+    const BinaryType type = request.link && !isPlainC ? BinaryType::Executable : BinaryType::CompiledObject;
     reply.binary = package(*module, {.type = type, .optimize = options.optimize}, request.dialect);
   });
 }
 
 ProgramReply answer(const LinkRequest& request) {
   return replyOrLog<ProgramReply>([&](ProgramReply& reply) {
-    const BuildOptions options = parseBuildOptions(request.options, BuildStep::Link);
+    const BuildOptions options = parseBuildOptions(request.options, BuildStep::Link, request.dialect.tiDsp);
     ProgramBinary linked{.type = options.createLibrary ? BinaryType::Library : BinaryType::Executable};
     llvm::LLVMContext context;
     llvm::Module module("program", context);
@@ -50,6 +55,7 @@ ProgramReply answer(const LinkRequest& request) {
       if (!input || input->type == BinaryType::Executable) {
         throw BuildError("only compiled objects and libraries can be linked");
       }
+      if (input->needsDsp && !request.dialect.tiDsp) throw BuildError("an object was compiled for the DSP");
       linked.optimize &= input->optimize;
       linkInto(module, openBitcode(input->bitcode, context), LinkScope::Everything);
     }

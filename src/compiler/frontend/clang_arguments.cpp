@@ -22,13 +22,8 @@ std::vector<std::string> clangArguments(const CompileRequest& request, const Bui
                                         Declarations declarations) {
   std::vector<std::string> arguments = {
       "-triple=spir64-unknown-unknown",
-      "-xcl",
-      standard(options.languageVersion),
-      enabledExtensions(request.dialect),
-      "-cl-kernel-arg-info",
       // No pass runs; the level asks for lifetime markers and the bodies of inline functions.
       "-O2",
-      "-ffp-contract=on",
       // Real kernels read memory through pointers of the wrong type.
       "-relaxed-aliasing",
       // They also pass variables that were never set to functions that do not read them.
@@ -48,18 +43,29 @@ std::vector<std::string> clangArguments(const CompileRequest& request, const Bui
       "-Wno-error=return-mismatch",
       // Clang objects to enabling an extension that needs no pragma, or that it ties to a later version.
       "-Wno-ignored-pragmas",
-      "-include",
-      SourceFiles::kPrelude,
   };
   const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
-  if (declarations == Declarations::OnDemand) {
-    add({"-fdeclare-opencl-builtins"});
+  const bool isPlainC = request.language == SourceLanguage::PlainC;
+  if (isPlainC) {
+    // A C66x has no fused multiply-add.
+    add({"-xc", "-std=gnu11", "-fgnuc-version=4.2.1", "-fcommon", "-ffp-contract=off",
+         "-Wno-implicit-function-declaration", "-Wno-deprecated-non-prototype",
+         "-Wno-error=incompatible-function-pointer-types"});
   } else {
-    add({"-include", SourceFiles::kDeclarations});
+    add({"-xcl", standard(options.languageVersion), enabledExtensions(request.dialect), "-cl-kernel-arg-info",
+         "-ffp-contract=on", "-include", SourceFiles::kPrelude});
+    if (declarations == Declarations::OnDemand) add({"-fdeclare-opencl-builtins"});
+    if (declarations == Declarations::All) add({"-include", SourceFiles::kDeclarations});
+  }
+  if (request.dialect.tiDsp) {
+    const std::string headers = SourceFiles::kTiHeaders;
+    // An endless loop is what a timeout is for.
+    add({"-fno-finite-loops", "-isystem", headers, "-isystem", headers + "/libc", "-include",
+         headers + (isPlainC ? "/c_prelude.h" : "/kernel_prelude.h")});
   }
   if (request.dialect.inlinePtx) add({"-fgnu-keywords"});
   if (options.debugInfo) {
-    add({"-debug-info-kind=line-tables-only", "-dwarf-version=4", "-main-file-name", "<source>",
+    add({"-debug-info-kind=line-tables-only", "-dwarf-version=4", "-main-file-name", request.sourceName,
          "-fdebug-compilation-dir=."});
   }
   if (!request.headers.empty()) add({"-I", SourceFiles::kEmbeddedHeaders});

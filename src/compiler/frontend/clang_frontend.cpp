@@ -12,6 +12,7 @@
 #include "compiler/frontend/clang_arguments.hpp"
 #include "compiler/frontend/source_files.hpp"
 #include "compiler/frontend/swizzle_wrapper.hpp"
+#include "compiler/ti/ti_language.hpp"
 
 namespace lockstep {
 namespace {
@@ -92,8 +93,8 @@ struct Translation {
 /// Stops at the IR: Clang's own code generation actions would go on to set up a pass pipeline.
 class TranslateAction final : public clang::ASTFrontendAction {
  public:
-  TranslateAction(llvm::LLVMContext& context, const DeviceDialect& dialect, ProgramReply& reply)
-      : context_(context), dialect_(dialect), reply_(reply) {}
+  TranslateAction(llvm::LLVMContext& context, const DeviceDialect& dialect, ProgramReply& reply, TiLanguage* ti)
+      : context_(context), dialect_(dialect), reply_(reply), ti_(ti) {}
 
   Translation result;
 
@@ -107,6 +108,7 @@ class TranslateAction final : public clang::ASTFrontendAction {
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::make_unique<InlineBodyKeeper>());
     consumers.push_back(makeSwizzleWrapper());
+    if (ti_ != nullptr) consumers.push_back(ti_->attach());
     consumers.push_back(std::move(generator));
     return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
   }
@@ -116,6 +118,7 @@ class TranslateAction final : public clang::ASTFrontendAction {
     if (!compiler.getDiagnostics().hasErrorOccurred()) {
       result.module = generator_->ReleaseModule();
       InlineBodyKeeper::define(*result.module);
+      if (ti_ != nullptr) ti_->finish(*result.module);
     }
     result.hidesBuiltins = compiler.hasSema() && overloadsBuiltin(compiler.getSema());
   }
@@ -123,6 +126,7 @@ class TranslateAction final : public clang::ASTFrontendAction {
   llvm::LLVMContext& context_;
   const DeviceDialect& dialect_;
   ProgramReply& reply_;
+  TiLanguage* ti_;
   clang::CodeGenerator* generator_ = nullptr;
 };
 
@@ -143,9 +147,16 @@ Translation translate(const CompileRequest& request, const std::vector<std::stri
   compiler.setVirtualFileSystem(files.fileSystem);
   compiler.createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler.getDiagnosticOpts()));
 
-  TranslateAction action(context, request.dialect, reply);
-  const clang::FrontendInputFile input(llvm::MemoryBufferRef(request.source, "<source>"), clang::Language::OpenCL);
-  if (!compiler.createTarget() || !action.BeginSourceFile(compiler, input)) return {};
+  if (!compiler.createTarget()) return {};
+  std::optional<TiLanguage> ti;
+  if (request.dialect.tiDsp) ti.emplace(compiler);
+  const bool isOpenCl = request.language == SourceLanguage::OpenClC;
+  if (isOpenCl && hasGenericPointersAlways(request.dialect)) compiler.getLangOpts().OpenCLGenericAddressSpace = true;
+
+  TranslateAction action(context, request.dialect, reply, ti ? &*ti : nullptr);
+  const clang::FrontendInputFile input(llvm::MemoryBufferRef(request.source, request.sourceName),
+                                       isOpenCl ? clang::Language::OpenCL : clang::Language::C);
+  if (!action.BeginSourceFile(compiler, input)) return {};
   llvm::consumeError(action.Execute());
   action.EndSourceFile();
   return std::move(action.result);
@@ -156,8 +167,19 @@ Translation translate(const CompileRequest& request, const std::vector<std::stri
 std::unique_ptr<llvm::Module> runClang(const CompileRequest& request, const BuildOptions& options,
                                        llvm::LLVMContext& context, ProgramReply& reply) {
   Translation quick = translate(request, clangArguments(request, options, Declarations::OnDemand), context, reply);
-  if (!quick.hidesBuiltins) return std::move(quick.module);
-  return translate(request, clangArguments(request, options, Declarations::All), context, reply).module;
+  // TI's overloads of built-in functions come only with all declarations.
+  const bool mayNeedAll = quick.hidesBuiltins || (request.dialect.tiDsp && quick.module == nullptr);
+  if (!mayNeedAll || request.language == SourceLanguage::PlainC) return std::move(quick.module);
+  Translation full = translate(request, clangArguments(request, options, Declarations::All), context, reply);
+  if (full.module != nullptr || !hasGenericPointersAlways(request.dialect)) return std::move(full.module);
+
+  // Standard OpenCL C 1.x may count on a pointer without an address space being private.
+  CompileRequest standard = request;
+  std::erase(standard.dialect.features, "__opencl_c_generic_address_space");
+  ProgramReply standardReply;
+  auto module = runClang(standard, options, context, standardReply);
+  if (module != nullptr) reply = std::move(standardReply);
+  return module;
 }
 
 }  // namespace lockstep

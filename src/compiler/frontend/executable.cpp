@@ -16,6 +16,8 @@
 #include "compiler/frontend/program_globals.hpp"
 #include "compiler/frontend/reach.hpp"
 #include "compiler/library/builtin_library.hpp"
+#include "compiler/passes/host_imports.hpp"
+#include "compiler/ti/link_for_dsp.hpp"
 
 using namespace llvm;
 
@@ -24,14 +26,6 @@ namespace {
 
 /// Keeps LLVM from taking a program's `memcpy` or `sqrtf` for the C library's.
 constexpr const char* kHiddenSuffix = ".cl";
-
-std::string quoted(const Value& value) {
-  StringRef name = value.getName();
-  // Clang gives the body of a kernel this name, so that other kernels can call it.
-  name.consume_front("__clang_ocl_kern_imp_");
-  name.consume_back(kHiddenSuffix);
-  return "'" + demangle(name) + "'";
-}
 
 void removeUnreached(Module& module) {
   GlobalSet roots;
@@ -57,7 +51,8 @@ void checkAllDefined(const Module& module) {
   std::vector<std::string> undefined;
   for (const GlobalValue& value : module.global_values()) {
     if (!value.isDeclaration() || value.getName() == "printf" || isProvidedByDevice(value.getName())) continue;
-    undefined.push_back((isa<Function>(value) ? "undefined function " : "undefined variable ") + quoted(value));
+    if (isHostImport(value)) continue;
+    undefined.push_back((isa<Function>(value) ? "undefined function " : "undefined variable ") + quotedName(value));
   }
   if (!undefined.empty()) throw BuildError(join(undefined, "\nerror: "));
 }
@@ -71,7 +66,7 @@ void checkFloatTypes(const Module& module) {
     for (const Instruction& instruction : instructions(function)) {
       if (isa<FPExtInst, FPTruncInst, BinaryOperator>(instruction) &&
           (isUnsupported(&instruction) || isUnsupported(instruction.getOperand(0)))) {
-        throw BuildError(quoted(function) + " computes in a floating-point type other than float and double");
+        throw BuildError(quotedName(function) + " computes in a floating-point type other than float and double");
       }
     }
   }
@@ -83,7 +78,8 @@ class CallChains {
   /// The private memory of `function` and of its deepest chain of callees.
   uint64_t privateBytes(const Function& function) {
     if (const auto [known, first] = bytes_.try_emplace(&function, kOnChain); !first) {
-      if (known->second == kOnChain) throw BuildError(quoted(function) + " is recursive, which OpenCL C forbids");
+      if (known->second == kOnChain)
+        throw BuildError(quotedName(function) + " is recursive, which a kernel and all that it calls must not be");
       return known->second;
     }
     uint64_t own = 0;
@@ -103,16 +99,16 @@ class CallChains {
 
   static uint64_t sizeOf(const AllocaInst& variable) {
     if (const auto size = variable.getAllocationSize(variable.getDataLayout())) return *size;
-    throw BuildError(quoted(*variable.getFunction()) + " allocates private memory of no fixed size");
+    throw BuildError(quotedName(*variable.getFunction()) + " allocates private memory of no fixed size");
   }
 
   uint64_t calleeBytes(const CallBase& call) {
     if (const Function* callee = call.getCalledFunction()) return privateBytes(*callee);
-    const std::string caller = quoted(*call.getFunction());
+    const std::string caller = quotedName(*call.getFunction());
     const Value& target = *call.getCalledOperand();
     if (isa<InlineAsm>(target)) return 0;
     if (!isa<Function>(target)) throw BuildError(caller + " calls through a pointer, which OpenCL C forbids");
-    throw BuildError(caller + " calls " + quoted(target) + " with other types than it is defined with");
+    throw BuildError(caller + " calls " + quotedName(target) + " with other types than it is defined with");
   }
 
   DenseMap<const Function*, uint64_t> bytes_;
@@ -133,7 +129,7 @@ uint64_t staticLocalBytes(Function& kernel) {
 
 void checkLimit(const Function& kernel, const char* memory, uint64_t bytes, uint64_t limit) {
   if (bytes <= limit) return;
-  throw BuildError("kernel " + quoted(kernel) + " needs " + std::to_string(bytes) + " bytes of " + memory +
+  throw BuildError("kernel " + quotedName(kernel) + " needs " + std::to_string(bytes) + " bytes of " + memory +
                    " memory, and the device has " + std::to_string(limit));
 }
 
@@ -145,6 +141,7 @@ std::vector<KernelInfo> describeKernels(Module& module, const DeviceDialect& dia
     KernelInfo& kernel = kernels.emplace_back(describeSignature(function));
     kernel.privateBytes = chains.privateBytes(function);
     kernel.staticLocalBytes = staticLocalBytes(function);
+    if (dialect.tiDsp) describeForDsp(module, kernel);
     checkLimit(function, "private", kernel.privateBytes, dialect.maxPrivateBytes);
     checkLimit(function, "local", kernel.staticLocalBytes, dialect.maxLocalBytes);
   }
@@ -166,18 +163,30 @@ void hideAllButKernels(Module& module) {
 
 }  // namespace
 
+std::string quotedName(const Value& value) {
+  StringRef name = value.getName();
+  // Clang gives the body of a kernel this name, so that other kernels can call it.
+  name.consume_front("__clang_ocl_kern_imp_");
+  name.consume_back(kHiddenSuffix);
+  return "'" + demangle(name) + "'";
+}
+
 void refuseInlineAssembly(const Module& module) {
   for (const Function& function : module) {
     for (const Instruction& instruction : instructions(function)) {
       const auto* call = dyn_cast<CallBase>(&instruction);
       if (call == nullptr || !call->isInlineAsm()) continue;
-      throw BuildError(quoted(function) + " has inline assembly, which the device does not support");
+      throw BuildError(quotedName(function) + " has inline assembly, which the device does not support");
     }
   }
 }
 
 ProgramInfo makeExecutable(Module& module, const DeviceDialect& dialect) {
   removeUnreached(module);
+  if (dialect.tiDsp) {
+    linkForDsp(module, dialect);
+    removeUnreached(module);
+  }
   callBuiltinsForMath(module);
   checkFloatTypes(module);
   checkAllDefined(module);

@@ -5,7 +5,8 @@
 
 namespace llvm {
 class Module;
-}
+class Value;
+}  // namespace llvm
 
 namespace lockstep {
 
@@ -13,6 +14,9 @@ namespace lockstep {
 /// being compiled later is a BuildError now: an undefined symbol, recursion, or too much memory.
 /// Leaves: only kernels exported, nothing that they do not reach, no printf call and no mutable variable.
 ProgramInfo makeExecutable(llvm::Module& module, const DeviceDialect& dialect);
+
+/// The name that a function or variable has in the source, in quotes.
+std::string quotedName(const llvm::Value& value);
 
 /// Throws BuildError if the module has any.
 void refuseInlineAssembly(const llvm::Module& module);

@@ -84,7 +84,9 @@ class PrintfLowering {
     StringRef text;
     if (getConstantStringInfo(pointer, text)) return intern(text);
     Value* index = builder_.getInt64(kUnknownPrintfString);
-    if (pointer->getType()->getPointerAddressSpace() != kConstantSpace) return index;
+    // The pointers of plain C have no address space.
+    if (!is_contained({kConstantSpace, kPrivateSpace}, pointer->getType()->getPointerAddressSpace())) return index;
+    pointer = builder_.CreateAddrSpaceCast(pointer, builder_.getPtrTy(kConstantSpace));
     for (GlobalVariable& variable : module_.globals()) {
       const auto* data = variable.hasInitializer() ? variable.getInitializer() : nullptr;
       const bool isText =

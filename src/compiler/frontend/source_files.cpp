@@ -51,6 +51,10 @@ std::string prelude(const DeviceDialect& dialect) {
   for (const std::string& extension : dialect.extensions) define(extension);
   // Some drivers let the first name take 64-bit operands, as only the second does in the standard.
   if (is_contained(dialect.extensions, "cl_khr_int64_base_atomics")) define("atomic_cmpxchg", "atom_cmpxchg");
+  if (hasGenericPointersAlways(dialect)) {
+    define("__opencl_c_generic_address_space");
+    define("__opencl_c_named_address_space_builtins");
+  }
   text += "#if __OPENCL_C_VERSION__ >= 200\n";
   for (const std::string& feature : dialect.features) define(feature);
   define("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", std::to_string(dialect.maxGlobalVariableBytes));
@@ -58,6 +62,10 @@ std::string prelude(const DeviceDialect& dialect) {
 }
 
 }  // namespace
+
+bool hasGenericPointersAlways(const DeviceDialect& dialect) {
+  return dialect.tiDsp && is_contained(dialect.features, "__opencl_c_generic_address_space");
+}
 
 SourceFiles::SourceFiles(const CompileRequest& request, std::vector<IncludedFile>& consulted) {
   auto overlay = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(makeIntrusiveRefCnt<RecordingDisk>(consulted));
@@ -70,9 +78,15 @@ SourceFiles::SourceFiles(const CompileRequest& request, std::vector<IncludedFile
 
   memory->addFile(kPrelude, 0, MemoryBuffer::getMemBufferCopy(prelude(request.dialect)));
   memory->addFile(kDeclarations, 0,
-                  MemoryBuffer::getMemBufferCopy(std::string(kSystemHeader) + "#include \"opencl-c.h\"\n"));
+                  MemoryBuffer::getMemBufferCopy(std::string(kSystemHeader) +
+                                                 "#define __ALL_BUILTINS_DECLARED\n#include \"opencl-c.h\"\n"));
   memory->addFile("/<lockstep>/opencl-c-base.h", 0, MemoryBuffer::getMemBuffer(openClBaseHeader()));
   memory->addFile("/<lockstep>/opencl-c.h", 0, MemoryBuffer::getMemBuffer(openClFullHeader()));
+  if (request.dialect.tiDsp) {
+    for (const auto [name, text] : tiHeaders()) {
+      memory->addFile(Twine(kTiHeaders) + "/" + name, 0, MemoryBuffer::getMemBuffer(text));
+    }
+  }
   // The first header of a name wins, as the standard asks.
   for (const auto& [name, text] : request.headers) {
     memory->addFile(Twine(kEmbeddedHeaders) + "/" + name, 0, MemoryBuffer::getMemBuffer(text));

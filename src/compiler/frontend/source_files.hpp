@@ -9,6 +9,9 @@
 
 namespace lockstep {
 
+/// Whether a pointer without an address space is generic under OpenCL C 1.x too, as TI's casts need it to be.
+bool hasGenericPointersAlways(const DeviceDialect& dialect);
+
 /// The files that one compilation sees: OpenCL C's own headers and the request's, in front of the disk.
 struct SourceFiles {
   /// Notes in `consulted` each path that is looked up on disk. Both arguments must outlive the object.
@@ -19,6 +22,8 @@ struct SourceFiles {
   static constexpr const char* kPrelude = "/<lockstep>/prelude.h";
   /// Declares every built-in function.
   static constexpr const char* kDeclarations = "/<lockstep>/declarations.h";
+  /// The headers of TI's dialect, if the device has it.
+  static constexpr const char* kTiHeaders = "/<ti>";
 
   llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> fileSystem;
 };

@@ -10,6 +10,7 @@
 #include "compiler/embedded_files.hpp"
 #include "compiler/frontend/bitcode.hpp"
 #include "compiler/library/archive_format.hpp"
+#include "compiler/passes/host_imports.hpp"
 
 namespace lockstep {
 namespace {
@@ -31,7 +32,7 @@ bool isLeftToTarget(std::string_view symbol) {
 /// A shard that defines something which `module` only declares; empty once there is none.
 std::string_view nextShard(const llvm::Module& module) {
   for (const llvm::GlobalValue& value : module.global_values()) {
-    if (!value.isDeclaration()) continue;
+    if (!value.isDeclaration() || isHostImport(value)) continue;
     if (const std::string_view shard = findShard(value.getName()); !shard.empty()) return shard;
     if (!isLeftToTarget(value.getName())) {
       throw BuildError("the built-in library lacks '" + llvm::demangle(value.getName()) + "'");

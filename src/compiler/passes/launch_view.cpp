@@ -45,7 +45,7 @@ Value* narrowRead(LoadInst& load, uint64_t offset, const KnownLaunch& known) {
   IRBuilder<> builder(&load);
   LoadInst* narrow = builder.CreateLoad(builder.getInt32Ty(), load.getPointerOperand());
   const uint64_t least = isInExtent(offset, offsetof(LaunchHeader, globalOffset)) ? 0 : 1;
-  const uint64_t most = isInExtent(offset, offsetof(LaunchHeader, localSize)) ? kMaxGroupSize : INT32_MAX;
+  const uint64_t most = isInExtent(offset, offsetof(LaunchHeader, localSize)) ? known.maxGroupSize() : INT32_MAX;
   narrow->setMetadata(LLVMContext::MD_range,
                       MDBuilder(load.getContext()).createRange(APInt(32, least), APInt(32, most + 1)));
   return builder.CreateZExt(narrow, load.getType(), "", true);
@@ -53,7 +53,8 @@ Value* narrowRead(LoadInst& load, uint64_t offset, const KnownLaunch& known) {
 
 }  // namespace
 
-KnownLaunch::KnownLaunch(const std::vector<KnownWord>& words, uint32_t facts) : facts_(facts) {
+KnownLaunch::KnownLaunch(const std::vector<KnownWord>& words, uint32_t facts, uint32_t maxGroupSize)
+    : facts_(facts), maxGroupSize_(maxGroupSize) {
   for (const KnownWord& word : words) words_[word.offset] = word.value;
   for (uint64_t at = 0; has(kZeroOffset) && at < sizeof(Extent); at += kWordBytes) {
     words_[offsetof(LaunchHeader, globalOffset) + at] = 0;

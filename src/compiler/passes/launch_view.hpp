@@ -12,8 +12,9 @@ namespace lockstep {
 /// What is known about a variant's launches while it is compiled.
 class KnownLaunch {
  public:
-  KnownLaunch(const std::vector<KnownWord>& words, uint32_t facts);
+  KnownLaunch(const std::vector<KnownWord>& words, uint32_t facts, uint32_t maxGroupSize = kMaxGroupSize);
 
+  [[nodiscard]] uint32_t maxGroupSize() const { return maxGroupSize_; }
   [[nodiscard]] bool has(LaunchFact fact) const { return (facts_ & fact) != 0; }
   [[nodiscard]] std::optional<uint32_t> word(uint64_t offset) const;
   /// Zero where the size is not known.
@@ -27,6 +28,7 @@ class KnownLaunch {
 
   llvm::DenseMap<uint64_t, uint32_t> words_;
   uint32_t facts_;
+  uint32_t maxGroupSize_;
 };
 
 /// Emits reads of a launch block.

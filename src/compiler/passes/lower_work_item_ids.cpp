@@ -3,6 +3,7 @@
 #include <llvm/IR/ConstantRange.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/passes/host_imports.hpp"
 
 namespace lockstep {
 
@@ -99,7 +100,7 @@ void limitIds(Function& item, Tiling tiling, const KnownLaunch& known) {
     if (tiling == Tiling::FlatGroups) items = dim == 0 ? local[0] * local[1] * local[2] : 1;
     if (tiling == Tiling::Free) items = global[dim] == 0 ? INT32_MAX : global[dim];
     Argument& position = *param(item, Param::X, dim);
-    limit(position, items == 0 ? kMaxGroupSize : items);
+    limit(position, items == 0 ? known.maxGroupSize() : items);
     if (items == 1) position.replaceAllUsesWith(Constant::getNullValue(position.getType()));
     if (!known.has(kNarrowIds)) continue;
     limit(*param(item, Param::GroupX, dim),
@@ -116,6 +117,8 @@ Tiling chooseTiling(const ItemFunction& item, const KnownLaunch& known) {
     const bool isLocal = source.kind != PointerSource::Kind::Buffer;
     if (isLocal && !param(function, Param::FirstPointer, index)->use_empty()) return Tiling::Groups;
   }
+  // The host knows which group a call comes from by the box that it is running.
+  if (item.runsInOrder || callsHostImport(function)) return Tiling::Groups;
   if (callsAny(function, {kBarrierPrimitive})) return Tiling::Groups;
   if (!callsAny(function, {kLocalId, kGroupId, kLocalSize})) return Tiling::Free;
   // Dividing the position by the local size keeps its strides if that is a power of two, and is worth losing them if

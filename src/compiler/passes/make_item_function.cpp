@@ -7,6 +7,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/passes/host_imports.hpp"
 
 namespace lockstep {
 
@@ -88,7 +89,7 @@ bool makesPointers(Function& item) {
 }  // namespace
 
 ItemFunction makeItemFunction(Function& kernel, const KernelInfo& info) {
-  ItemFunction result;
+  ItemFunction result{.runsInOrder = kernel.hasFnAttribute(kInOrderAttribute)};
   SmallVector<Type*> types;
   for (const auto [argument, parameter] : zip(info.args, kernel.args())) {
     if (!isPointerArgument(argument)) continue;
@@ -180,7 +181,7 @@ Value* bindPointers(const ItemFunction& item, const LaunchReader& launch, Value*
 
 void applyBufferFacts(const ItemFunction& item, const KernelInfo& info, const KnownLaunch& known) {
   Function& function = *item.function;
-  const bool closed = !makesPointers(function);
+  const bool closed = !makesPointers(function) && !item.runsInOrder;
   // The private memory of a whole group is indexed as one object.
   const bool smallPrivateMemory = info.privateBytes * kMaxGroupSize <= uint64_t{1} << 30;
   if (closed && smallPrivateMemory && known.has(kSmallBuffers)) function.addFnAttr(kSmallBuffersAttribute);

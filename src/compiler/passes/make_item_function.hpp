@@ -15,6 +15,7 @@ struct ItemFunction {
   llvm::Function* function = nullptr;
   std::vector<PointerSource> pointers;
   uint64_t staticLocalBytes = 0;  ///< a multiple of kMaxTypeAlignment
+  bool runsInOrder = false;       ///< see kInOrderAttribute
 };
 
 /// Makes the item function of a kernel whose calls are all inlined. Arguments are read from the launch block, and each

@@ -65,7 +65,7 @@ ItemPipeline::ItemPipeline(Module& module, const KernelInfo& kernel, const CodeS
                            bool optimize)
     : module_(module),
       kernel_(kernel),
-      known_(spec.knownWords, spec.facts),
+      known_(spec.knownWords, spec.facts, kernel.maxGroupSize),
       passes_(&machine),
       optimize_(optimize),
       tuned_(optimize && spec.tier == Tier::Tuned) {

@@ -5,6 +5,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/passes/cut_into_pieces.hpp"
+#include "compiler/passes/host_imports.hpp"
 #include "compiler/passes/interleave_waits.hpp"
 #include "compiler/passes/isolate_indices.hpp"
 #include "compiler/passes/lower_atomics.hpp"
@@ -41,6 +42,7 @@ class Pipeline {
         optimize_(optimize) {}
 
   VariantTraits run() {
+    const bool isStoppable = module_.getFunction(kernel_.name)->hasFnAttribute(kStoppableAttribute);
     common_.makeItem([&](Function& function) { instructionSet_.foldConstants(function); },
                      [&](Function& kernel) { letSubGroupsWait(kernel); });
     chooseLanes();
@@ -56,7 +58,8 @@ class Pipeline {
       const bool isScalar = code.whole.function == nullptr && code.fallback.gang.size() == 1;
       if (common_.isTuned() && isScalar) passes().run(*code.fallback.function, kOptimizeScalar);
     }
-    finish(entry);
+    finish(entry, isStoppable);
+    traits.hostImports = lowerHostImports(module_);
     return traits;
   }
 
@@ -73,6 +76,7 @@ class Pipeline {
 
   /// Code that is written in wide vectors can keep them, with one item to a vector. Timing tells which way is faster.
   void chooseLanes() {
+    if (common_.item().runsInOrder) return;
     const bool hasSubGroups = common_.tiling() == Tiling::FlatGroups;
     const bool handVectorized = optimize_ && !hasSubGroups && common_.isHandVectorized();
     constexpr unsigned kLargestToSplit = 800;
@@ -105,8 +109,9 @@ class Pipeline {
 
   [[nodiscard]] PlanRequest planRequest() const {
     const unsigned alternative = splittingIsRival_ && spec_.candidate > 0 ? spec_.candidate - 1 : spec_.candidate;
+    const ForcedGang forced = common_.item().runsInOrder ? ForcedGang{1, 1, 1} : spec_.forcedGang;
     return {common_.tiling(), common_.known(), instructionSet_.vectors(), lanes_, common_.isTuned(),
-            spec_.forcedGang, alternative};
+            forced,           alternative};
   }
 
   [[nodiscard]] VariantTraits traitsOf(const RegionPlans& plans) const {
@@ -125,7 +130,7 @@ class Pipeline {
     return traits;
   }
 
-  void finish(Function& entry) {
+  void finish(Function& entry, bool isStoppable) {
     common_.assemble(entry);
     lowerLocalAtomics(entry);
     instructionSet_.lowerVectorPrimitives(module_);
@@ -133,6 +138,7 @@ class Pipeline {
     for (Function& piece : module_) {
       if (piece.isDeclaration()) continue;
       common_.optimizeAssembled(piece);
+      if (isStoppable) pollForStop(piece, passes());
       instructionSet_.avoidBackEndFaults(piece);
     }
     passes().removeUnused(module_);

@@ -11,11 +11,11 @@ class TargetMachine;
 namespace lockstep {
 
 /// Turns a kernel into an optimized CpuEntry for `machine`, ready for code generation.
-/// Needs:  a spir64 module that defines the kernel and all it calls, with no recursion. Only LLVM's intrinsics and
-///         the primitives of builtins/primitives.h are left undefined. Images, samplers and events have plain types:
-///         an image is a `ptr addrspace(2)` to its ImageDescriptor, and a sampler is a `ptr addrspace(2)` whose
-///         address is the sampler's bits. No global variable in the global address space is mutable.
-/// Leaves: a module for `machine` whose only exported symbol is cpuEntryName(kernel.name).
+/// Needs:  a spir64 module that defines the kernel and all it calls, with no recursion. Only LLVM's intrinsics, host
+///         imports and the primitives of builtins/primitives.h are left undefined. Images, samplers and events have
+///         plain types: an image is a `ptr addrspace(2)` to its ImageDescriptor, and a sampler is a `ptr addrspace(2)`
+///         whose address is the sampler's bits. No global variable in the global address space is mutable.
+/// Leaves: a module for `machine` that exports cpuEntryName(kernel.name) and the slots of its host imports.
 /// `optimize` is false under -cl-opt-disable.
 VariantTraits lowerForCpu(llvm::Module& module, const KernelInfo& kernel, const CodeSpec& spec,
                           llvm::TargetMachine& machine, bool optimize);

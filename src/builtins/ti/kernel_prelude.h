@@ -1,0 +1,17 @@
+/* Stands in front of every kernel source that is built for the DSP. */
+#pragma clang system_header
+
+#define __TI_OCL 1
+#define __TI_OCL_VERSION 0x01020002U
+
+/* Clang refuses a kernel parameter whose type has one of these names. */
+typedef size_t __ti_size_t;
+typedef ptrdiff_t __ti_ptrdiff_t;
+typedef intptr_t __ti_intptr_t;
+typedef uintptr_t __ti_uintptr_t;
+#define size_t __ti_size_t
+#define ptrdiff_t __ti_ptrdiff_t
+#define intptr_t __ti_intptr_t
+#define uintptr_t __ti_uintptr_t
+
+#include "dsp.h"
