@@ -5,10 +5,10 @@
 #define __TI_OCL_VERSION 0x01020002U
 
 /* Clang refuses a kernel parameter whose type has one of these names. */
-typedef size_t __ti_size_t;
-typedef ptrdiff_t __ti_ptrdiff_t;
-typedef intptr_t __ti_intptr_t;
-typedef uintptr_t __ti_uintptr_t;
+typedef __SIZE_TYPE__ __ti_size_t;
+typedef __PTRDIFF_TYPE__ __ti_ptrdiff_t;
+typedef __INTPTR_TYPE__ __ti_intptr_t;
+typedef __UINTPTR_TYPE__ __ti_uintptr_t;
 #define size_t __ti_size_t
 #define ptrdiff_t __ti_ptrdiff_t
 #define intptr_t __ti_intptr_t

@@ -79,8 +79,9 @@ std::vector<std::string> lowerHostImports(Module& module) {
   for (Function& import : make_early_inc_range(module)) {
     if (!isHostImport(import) || import.use_empty()) continue;
     PointerType* type = import.getType();
+    // Weak, because a listing joins the modules of several kernels.
     auto* slot =
-        new GlobalVariable(module, type, /*isConstant=*/false, GlobalValue::ExternalLinkage,
+        new GlobalVariable(module, type, /*isConstant=*/false, GlobalValue::WeakAnyLinkage,
                            ConstantPointerNull::get(type), hostImportSlot(names.emplace_back(import.getName())));
     slot->setVisibility(GlobalValue::ProtectedVisibility);
     for (Use& use : make_early_inc_range(import.uses())) {
