@@ -11,7 +11,7 @@ function(provide file folder)
   install(FILES ${file} DESTINATION ${folder})
 endfunction()
 
-foreach(header cl.hpp cl_1x_classes.hpp cl_ext.h cl_ext_ti.h)
+foreach(header cl.hpp cl_1x_classes.hpp cl_32bit_sizes.hpp cl_ext.h cl_ext_ti.h)
   provide(CL/${header} include/CL)
 endforeach()
 provide(ocl_util.h include)

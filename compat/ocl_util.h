@@ -8,6 +8,7 @@
 #define __CL_ENABLE_EXCEPTIONS
 #endif
 #include <CL/cl.hpp>
+#include <CL/cl_32bit_sizes.hpp>
 
 /// A few words for an error code, or "Unknown". The text is not to be changed or freed.
 char* ocl_decode_error(int code);
