@@ -1,4 +1,4 @@
-foreach(name overheads run_workload)
+foreach(name edma_copy overheads run_workload)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE opencl_bindings)
   # A static C++ runtime lets each platform load the libstdc++ that it was built against.

@@ -80,6 +80,12 @@ TEST(Info, ReportsTheCpuAsAGpuOnRequest) {
   EXPECT_THAT(lockstep("info", "LOCKSTEP_DEVICES=cpu-as-gpu").output, HasSubstr("type            GPU"));
 }
 
+TEST(Info, ListsTheDspOnlyOnRequest) {
+  EXPECT_THAT(lockstep("info", "env -u LOCKSTEP_DEVICES").output, Not(HasSubstr("accelerator")));
+  EXPECT_THAT(lockstep("info --device dsp:am572x,cpu").output,
+              testing::ContainsRegex("accelerator.*units   2.* 128 KiB\n  on-chip memory  1024 KiB.*type +CPU"));
+}
+
 TEST(Info, FailsWithoutADevice) {
   const CommandResult result = lockstep("info", "LOCKSTEP_DEVICES=abacus");
   EXPECT_EQ(result.status, 1);
