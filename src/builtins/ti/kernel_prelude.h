@@ -4,6 +4,9 @@
 #define __TI_OCL 1
 #define __TI_OCL_VERSION 0x01020002U
 
+/* Headers that kernels share with C declare variadic functions. */
+#pragma OPENCL EXTENSION __cl_clang_variadic_functions : enable
+
 /* Clang refuses a kernel parameter whose type has one of these names. */
 typedef __SIZE_TYPE__ __ti_size_t;
 typedef __PTRDIFF_TYPE__ __ti_ptrdiff_t;

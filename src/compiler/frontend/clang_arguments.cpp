@@ -9,7 +9,7 @@ std::string enabledExtensions(const DeviceDialect& dialect) {
   std::string option = "-cl-ext=-all";
   for (const std::string& extension : dialect.extensions) option += ",+" + extension;
   for (const std::string& feature : dialect.features) option += ",+" + feature;
-  return option;
+  return dialect.tiDsp ? option + ",+__cl_clang_variadic_functions" : option;
 }
 
 std::string standard(unsigned version) {

@@ -41,7 +41,7 @@ class ExtensionChecker final : public clang::PPCallbacks {
                              clang::SourceLocation /*stateLocation*/, unsigned state) override {
     constexpr unsigned kEnable = 1;
     if (state != kEnable || llvm::is_contained(dialect_.extensions, name->getName())) return;
-    if (diagnostics_.getIgnoreAllWarnings()) return;
+    if (diagnostics_.getIgnoreAllWarnings() || diagnostics_.getSourceManager().isInSystemHeader(location)) return;
     // Neither -w nor -Werror reaches a diagnostic of our own.
     const bool isError = diagnostics_.getWarningsAsErrors();
     const auto level = isError ? clang::DiagnosticsEngine::Error : clang::DiagnosticsEngine::Warning;

@@ -1,6 +1,8 @@
 #include "compiler/ti/link_for_dsp.hpp"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Object/Archive.h>
 
@@ -98,6 +100,17 @@ void refuseWhatCannotBeInlined(const Module& module) {
   }
 }
 
+/// A C66x needs no more than 8 bytes for any type, and its heaps give no more.
+void limitAlignments(Function& function) {
+  const auto limited = [](MaybeAlign alignment) { return std::min(alignment.valueOrOne(), Align(8)); };
+  for (Instruction& instruction : instructions(function)) {
+    if (auto* load = dyn_cast<LoadInst>(&instruction)) load->setAlignment(limited(load->getAlign()));
+    if (auto* store = dyn_cast<StoreInst>(&instruction)) store->setAlignment(limited(store->getAlign()));
+    if (auto* fill = dyn_cast<MemIntrinsic>(&instruction)) fill->setDestAlignment(limited(fill->getDestAlign()));
+    if (auto* copy = dyn_cast<MemTransferInst>(&instruction)) copy->setSourceAlignment(limited(copy->getSourceAlign()));
+  }
+}
+
 }  // namespace
 
 void linkFiles(Module& module, const std::vector<std::string>& paths, const std::string& workingDirectory,
@@ -137,6 +150,7 @@ void linkForDsp(Module& module, const DeviceDialect& dialect) {
       importService(module, name, types.contains(name) ? types[name] : service->getFunctionType());
   }
   reconcileCalls(module);
+  for (Function& function : module) limitAlignments(function);
 }
 
 void describeForDsp(Module& module, KernelInfo& kernel) {

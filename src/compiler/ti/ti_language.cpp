@@ -51,15 +51,11 @@ class ImplicitFunctions final : public ExternalSemaSource {
   llvm::DenseSet<SourceLocation> called_;
 };
 
-class KernelExtensions final : public SemaConsumer {
+class ImplicitFunctionInstaller final : public SemaConsumer {
  public:
   void InitializeSema(Sema& sema) override {
     // Plain C has such declarations anyway.
     if (!sema.getLangOpts().OpenCL) return;
-    // Headers that kernels share with C declare variadic functions.
-    constexpr StringRef kVariadics = "__cl_clang_variadic_functions";
-    sema.getOpenCLOptions().support(kVariadics);
-    sema.getOpenCLOptions().enable(kVariadics);
     auto functions = llvm::makeIntrusiveRefCnt<ImplicitFunctions>(sema.Context);
     sema.getPreprocessor().setTokenWatcher([functions](const Token& token) { functions->see(token); });
     sema.addExternalSource(functions);
@@ -125,7 +121,7 @@ std::unique_ptr<ASTConsumer> TiLanguage::attach() {
   // The preprocessor owns its handlers. It ignores the pragmas that it does not know, which are hints.
   compiler_.getPreprocessor().AddPragmaHandler(new VariablePragma("DATA_SECTION", readSection));
   compiler_.getPreprocessor().AddPragmaHandler(new VariablePragma("DATA_ALIGN", readAlignment));
-  return std::make_unique<KernelExtensions>();
+  return std::make_unique<ImplicitFunctionInstaller>();
 }
 
 void TiLanguage::finish(llvm::Module& module) const {
