@@ -83,6 +83,12 @@ TEST_F(TiCompilers, LinksPlainCUnlessAskedNotTo) {
               HasSubstr("i32 42"));
 }
 
+TEST_F(TiCompilers, RoundsAProductBeforeItsSum) {
+  // The exact square has a last bit that only a fused operation keeps.
+  folder_.write("sum.cl", "kernel void k(global float* out) { float x = 4097; *out = x * x - 16785408.0f; }");
+  EXPECT_THAT(run("lockstep compile --target dsp --emit llvm -o - sum.cl").output, HasSubstr("store float 0.0"));
+}
+
 TEST_F(TiCompilers, PutsAnObjectWhereItIsAskedTo) {
   EXPECT_EQ(run("cl6x -DANSWER=1 -fr c c/answer.c && cl6x -DANSWER=1 --output_file=named.obj c/answer.c").status, 0);
   EXPECT_TRUE(exists("c/answer.obj"));

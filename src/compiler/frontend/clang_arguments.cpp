@@ -45,15 +45,15 @@ std::vector<std::string> clangArguments(const CompileRequest& request, const Bui
       "-Wno-ignored-pragmas",
   };
   const auto add = [&](std::initializer_list<std::string> more) { arguments.insert(arguments.end(), more); };
+  // A C66x has no fused multiply-add.
+  add({request.dialect.tiDsp ? "-ffp-contract=off" : "-ffp-contract=on"});
   const bool isPlainC = request.language == SourceLanguage::PlainC;
   if (isPlainC) {
-    // A C66x has no fused multiply-add.
-    add({"-xc", "-std=gnu11", "-fgnuc-version=4.2.1", "-fcommon", "-ffp-contract=off",
-         "-Wno-implicit-function-declaration", "-Wno-deprecated-non-prototype",
-         "-Wno-error=incompatible-function-pointer-types"});
+    add({"-xc", "-std=gnu11", "-fgnuc-version=4.2.1", "-fcommon", "-Wno-implicit-function-declaration",
+         "-Wno-deprecated-non-prototype", "-Wno-error=incompatible-function-pointer-types"});
   } else {
     add({"-xcl", standard(options.languageVersion), enabledExtensions(request.dialect), "-cl-kernel-arg-info",
-         "-ffp-contract=on", "-include", SourceFiles::kPrelude});
+         "-include", SourceFiles::kPrelude});
     if (declarations == Declarations::OnDemand) add({"-fdeclare-opencl-builtins"});
     if (declarations == Declarations::All) add({"-include", SourceFiles::kDeclarations});
   }
