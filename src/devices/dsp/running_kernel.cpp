@@ -45,7 +45,7 @@ void RunningKernel::run(const Box& box) {
   const bool isMisuse = failure_->code() == kMisuse;
   const std::string place = "kernel '" + source_.info.name + "' on core " + std::to_string(core_.number);
   throw Error(failure_->code(),
-              place + (isMisuse ? std::string(" misused ") + failedService_ : "") + ": " + failure_->what(),
+              place + (isMisuse ? " misused " + std::string(failedService_) : "") + ": " + failure_->what(),
               isMisuse ? Error::Volume::Loud : Error::Volume::Quiet);
 }
 
@@ -58,9 +58,10 @@ void RunningKernel::throwIfStopped() const {
   if (isStopped()) throw timeout();
 }
 
-void RunningKernel::noteFailure(const char* service) noexcept {
+void RunningKernel::noteFailure(std::string_view service) noexcept {
   failure_ = currentError();
-  failedService_ = service;
+  constexpr std::string_view kBehindMacro = "__ocl_";
+  failedService_ = service.substr(service.starts_with(kBehindMacro) ? kBehindMacro.size() : 0);
 }
 
 void RunningKernel::leave() {

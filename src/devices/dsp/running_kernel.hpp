@@ -28,7 +28,7 @@ class RunningKernel {
   void throwIfStopped() const;
 
   /// Inside a catch block: notes the exception in flight as the failure of `service`.
-  void noteFailure(const char* service) noexcept;
+  void noteFailure(std::string_view service) noexcept;
   /// Jumps back into run(), which throws the noted failure. The frames in between must own nothing.
   [[noreturn]] void leave();
 
@@ -46,7 +46,7 @@ class RunningKernel {
   const std::byte* block_;  ///< the launch's, or a copy that names this core's printf buffer
   std::jmp_buf exit_{};
   std::optional<Error> failure_;
-  const char* failedService_ = "";
+  std::string_view failedService_;
 };
 
 }  // namespace lockstep
