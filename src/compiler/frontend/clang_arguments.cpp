@@ -52,8 +52,10 @@ std::vector<std::string> clangArguments(const CompileRequest& request, const Bui
     add({"-xc", "-std=gnu11", "-fgnuc-version=4.2.1", "-fcommon", "-Wno-implicit-function-declaration",
          "-Wno-deprecated-non-prototype", "-Wno-error=incompatible-function-pointer-types"});
   } else {
-    add({"-xcl", standard(options.languageVersion), enabledExtensions(request.dialect), "-cl-kernel-arg-info",
-         "-include", SourceFiles::kPrelude});
+    // TI's headers need OpenCL C 1.2, which takes all that earlier versions do.
+    const unsigned version = std::max(options.languageVersion, request.dialect.tiDsp ? 120U : 0U);
+    add({"-xcl", standard(version), enabledExtensions(request.dialect), "-cl-kernel-arg-info", "-include",
+         SourceFiles::kPrelude});
     if (declarations == Declarations::OnDemand) add({"-fdeclare-opencl-builtins"});
     if (declarations == Declarations::All) add({"-include", SourceFiles::kDeclarations});
   }
