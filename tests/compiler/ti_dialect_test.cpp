@@ -12,7 +12,7 @@ using testing::Not;
 class TiDialect : public testing::Test {
  protected:
   [[nodiscard]] CompileRequest request(const std::string& source, const std::string& options = "") const {
-    return {.source = source, .options = options, .workingDirectory = folder.path(), .dialect = dspDialect(1024)};
+    return {.source = source, .options = options, .workingDirectory = folder_.path(), .dialect = dspDialect(1024)};
   }
 
   [[nodiscard]] ProgramReply compileC(const std::string& source) const {
@@ -25,7 +25,7 @@ class TiDialect : public testing::Test {
   [[nodiscard]] ProgramReply link(const std::string& body, const std::string& c = "") const {
     const ProgramReply object = compileC(c);
     EXPECT_THAT(object, builds());
-    folder.write("my code.obj", object.binary);
+    folder_.write("my code.obj", object.binary);
     return answer(request("kernel void k(global int* a) {" + body + "}", "-a \"my code.obj\""));
   }
 
@@ -35,7 +35,7 @@ class TiDialect : public testing::Test {
     return reply.traits;
   }
 
-  TemporaryFolder folder;
+  TemporaryFolder folder_;
 };
 
 TEST_F(TiDialect, IsForTheDspAlone) {
@@ -92,7 +92,7 @@ TEST_F(TiDialect, RefusesCThatCannotRunOnlyIfItIsReached) {
   for (const auto& [c, complaint] : std::vector<std::pair<std::string, std::string>>{
            {"int f(int n) { return n ? f(n - 1) : 0; }", "'f' is recursive"},
            {"int f(int n, ...) { return n; }", "variable number of arguments"},
-           {"int f(int n) { int x[n]; return x[0]; }", "no fixed size"},
+           {"int f(int n) { return *(int*)__builtin_alloca(n); }", "no fixed size"},
            {"int f(int n) { void* to = &&end; goto *to; end: return n; }", "address of a label"},
            {"int f(int n) { asm(\" NOP\"); return n; }", "inline assembly"},
            {"extern int x; int f(int n) { return x; }", "undefined variable 'x'"},
@@ -111,18 +111,18 @@ TEST_F(TiDialect, RefusesMalformedPragmas) {
 
 TEST_F(TiDialect, LinksOnlyItsOwnObjects) {
   EXPECT_THAT(link("").includedFiles, Contains(testing::Field(&IncludedFile::path, "my code.obj")));
-  folder.write("board.obj", "\177ELF and so on");
-  folder.write("cut.lib", "!<arch>\nmember");
+  folder_.write("board.obj", "\177ELF and so on");
+  folder_.write("cut.lib", "!<arch>\nmember");
   EXPECT_THAT(answer(request("", "board.obj")), failsWith("Lockstep's cl6x"));
   EXPECT_THAT(answer(request("", "cut.lib")), failsWith("'cut.lib' is damaged"));
   EXPECT_THAT(answer(request("", "absent.obj")), failsWith("cannot read 'absent.obj'"));
 }
 
 TEST_F(TiDialect, TakesFromAnArchiveWhatIsNeeded) {
-  folder.write("a.obj", compileC("int g(void) { return 1; }").binary);
-  folder.write("b.obj", compileC("int f(void) { return g(); }").binary);
-  folder.write("c.obj", compileC("int k(void) { return 2; }").binary);
-  ASSERT_EQ(runShell("cd '" + folder.path() + "' && ar rc all.lib a.obj b.obj c.obj").status, 0);
+  folder_.write("a.obj", compileC("int g(void) { return 1; }").binary);
+  folder_.write("b.obj", compileC("int f(void) { return g(); }").binary);
+  folder_.write("c.obj", compileC("int k(void) { return 2; }").binary);
+  ASSERT_EQ(runShell("cd '" + folder_.path() + "' && ar rc all.lib a.obj b.obj c.obj").status, 0);
   EXPECT_THAT(answer(request("kernel void k(global int* a) { *a = f(); }", "all.lib")), buildsSilently());
 }
 

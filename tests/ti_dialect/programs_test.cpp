@@ -19,22 +19,22 @@ class TiPrograms : public testing::TestWithParam<const char*> {
   static void SetUpTestSuite() { setenv("LOCKSTEP_DEVICES", "dsp", 1); }
 
   Kernel build(const std::string& source, const std::string& c = "") {
-    const std::string object = folder.path() + "/code.obj";
+    const std::string object = folder_.path() + "/code.obj";
     const CommandResult compiled = runShell("'" + buildFolder() + "/libexec/lockstep/lockstep-compiler' compile " +
-                                            "--target dsp -o '" + object + "' '" + folder.write("code.c", c) + "'");
+                                            "--target dsp -o '" + object + "' '" + folder_.write("code.c", c) + "'");
     EXPECT_EQ(compiled.status, 0) << compiled.output;
-    return session.buildKernel(source, "\"" + object + "\" -lockstep-codegen=tier=" + GetParam());
+    return session_.buildKernel(source, "\"" + object + "\" -lockstep-codegen=tier=" + GetParam());
   }
 
   /// What a kernel with this body leaves in `count` elements of `a`.
   template <typename T = int>
   std::vector<T> run(size_t count, const std::string& body, const std::string& c = "",
                      const Range& range = {{1}, {1}}) {
-    const auto results = session.zeros<T>(count);
+    const auto results = session_.zeros<T>(count);
     const std::string type = std::is_integral_v<T> ? "int" : "float";
     session.run(build("#include \"dsp_edmamgr.h\"\nkernel void k(global " + type + "* a) {" + body + "}", c), range,
                 results);
-    return session.read(results);
+    return session_.read(results);
   }
 
   /// Expects each expression to be true in C.
@@ -45,8 +45,8 @@ class TiPrograms : public testing::TestWithParam<const char*> {
     for (size_t index = 0; index < results.size(); ++index) EXPECT_EQ(results[index], 1) << expressions[index];
   }
 
-  TemporaryFolder folder;
-  Session session;
+  TemporaryFolder folder_;
+  Session session_;
 };
 
 TEST_P(TiPrograms, UndeclaredFunctionsGetAndGiveTheirOwnTypes) {
@@ -70,11 +70,11 @@ TEST_P(TiPrograms, UndeclaredFunctionsGetAndGiveTheirOwnTypes) {
 }
 
 TEST_P(TiPrograms, AFunctionMayBeDefinedAfterItsCall) {
-  const auto result = session.zeros<float>(1);
-  session.run(build(R"(kernel void k(global float* a) { *a = late(3); }
+  const auto result = session_.zeros<float>(1);
+  session_.run(build(R"(kernel void k(global float* a) { *a = late(3); }
                        static float late(float x) { return x / 2; })"),
-              {{1}}, result);
-  EXPECT_THAT(session.read(result), ElementsAre(1.5F));
+               {{1}}, result);
+  EXPECT_THAT(session_.read(result), ElementsAre(1.5F));
 }
 
 TEST_P(TiPrograms, PrivateArraysArePlainMemoryToCAndToServices) {
