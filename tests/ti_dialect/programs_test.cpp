@@ -32,8 +32,8 @@ class TiPrograms : public testing::TestWithParam<const char*> {
                      const Range& range = {{1}, {1}}) {
     const auto results = session_.zeros<T>(count);
     const std::string type = std::is_integral_v<T> ? "int" : "float";
-    session.run(build("#include \"dsp_edmamgr.h\"\nkernel void k(global " + type + "* a) {" + body + "}", c), range,
-                results);
+    session_.run(build("#include \"dsp_edmamgr.h\"\nkernel void k(global " + type + "* a) {" + body + "}", c), range,
+                 results);
     return session_.read(results);
   }
 
