@@ -125,7 +125,8 @@ cl_int clGetKernelSubGroupInfo(cl_kernel handle, cl_device_id device, cl_kernel_
   return api::call(handle, [&] {
     const Kernel::Binding& binding = checkDevice(unwrap<Kernel>(handle), device);
     const size_t width = binding.device->description().subGroupSize;
-    require(width != 0, CL_INVALID_OPERATION, "the device has no sub-groups");
+    require(binding.device->description().hasFeature("__opencl_c_subgroups"), CL_INVALID_OPERATION,
+            "the device has no sub-groups");
     const InfoWriter out(size, value, sizeOut);
     switch (name) {
       case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:

@@ -30,6 +30,8 @@ void Command::submit(std::span<Event* const> waitList, bool callerWaits, bool is
 Task* Command::run() noexcept {
   if (place_.awaitsEnd) return finish(outcome_);
   if (isCancelled_.load(std::memory_order_relaxed)) return finishInOrder(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  const bool isLaunch = type() == CL_COMMAND_NDRANGE_KERNEL || type() == CL_COMMAND_TASK;
+  if (isLaunch && queue_->device().adoptLaunch(*this)) return nullptr;
   advance(CL_RUNNING);
   Stream::Mark mark = Stream::kCaughtUp;
   try {

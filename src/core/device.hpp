@@ -15,6 +15,7 @@ namespace lockstep {
 
 class Device;
 class DeviceKernel;
+class Task;
 struct DeviceDialect;
 struct KernelSource;
 
@@ -210,6 +211,8 @@ class Device : public ApiObject<cl_device_id, ObjectKind::Device, CL_INVALID_DEV
   virtual DeviceDialect dialect() const = 0;
   /// See core/device_program.hpp. Called only on a root device.
   virtual std::unique_ptr<DeviceKernel> loadKernel(const KernelSource& source) = 0;
+  /// Lets a device run a launch's command on a thread of its own. If it does, the caller must not touch it again.
+  virtual bool adoptLaunch(Task& /*command*/) noexcept { return false; }
   /// Called only if the description says that the device partitions.
   virtual Ref<Device> createSubDevice(Partition partition) = 0;
 

@@ -29,9 +29,16 @@ TEST_F(Cores, TakeTheFirstGroupsInOrder) {
 
 TEST_F(Cores, AllRunAtOnce) {
   const auto arrived = zeros<int>(1);
-  run(kernel("volatile global int* arrived", "atomic_inc(arrived); while (*arrived < 8) __cycle_delay(2000000);"),
-      groups(kCores), arrived);
+  const Kernel meeting = kernel("volatile global int* arrived, int count",
+                                "atomic_inc(arrived); while (*arrived < count) __cycle_delay(2000000);");
+  run(meeting, groups(kCores), arrived, 8);
   EXPECT_THAT(read(arrived), ElementsAre(8));
+
+  const Queue unordered = createQueue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  setArguments(meeting, arrived, 16);
+  for (size_t task = 0; task < kCores; ++task) start(unordered, meeting, groups(1));
+  clFinish(unordered);
+  EXPECT_THAT(read(arrived), ElementsAre(16));
 }
 
 TEST_F(Cores, EachRunsOneGroupAtATime) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "devices/dsp/core_scheduler.hpp"
+#include "devices/dsp/launch_waiters.hpp"
 #include "devices/dsp/msmc.hpp"
 #include "devices/dsp/shared_heap.hpp"
 
@@ -17,6 +18,7 @@ struct Chip {
   SharedHeap ddrHeap;
   SharedHeap msmcHeap;
   CoreScheduler scheduler;
+  LaunchWaiters waiters;
 };
 
 }  // namespace lockstep

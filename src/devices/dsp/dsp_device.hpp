@@ -21,6 +21,7 @@ class DspDevice final : public CpuDevice {
   OnChipMemory* onChipMemory() override { return &chip_->msmc; }
   DeviceDialect dialect() const override;
   std::unique_ptr<DeviceKernel> loadKernel(const KernelSource& source) override;
+  bool adoptLaunch(Task& command) noexcept override { return chip_->waiters.adopt(command); }
   Ref<Device> createSubDevice(Partition partition) override;
 
  private:
