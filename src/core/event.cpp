@@ -79,9 +79,10 @@ void Event::addCallback(Callback callback) {
 }
 
 void Event::addDependent(Command& command, bool sharesFailure) {
-  if (!hasEnded()) {
+  const auto blocks = [&] { return !hasEnded() || holdsDependents_.load(std::memory_order_acquire); };
+  if (blocks()) {
     const std::lock_guard lock(mutex_);
-    if (!hasEnded()) {
+    if (blocks()) {
       listeners_.dependents.push_back({&command, sharesFailure});
       return command.addBlocker();
     }
@@ -103,10 +104,26 @@ void Event::advance(cl_int status) {
   for (const Callback& callback : due) runCallback(callback);
 }
 
+void Event::holdDependentsForCallbacks() {
+  if (!hasCallbacks_.load(std::memory_order_relaxed)) return;
+  holdsDependents_ = true;
+  const auto release = [](cl_event, cl_int, void* self) { static_cast<Event*>(self)->releaseHeldDependents(); };
+  addCallback({CL_COMPLETE, release, this});
+}
+
+void Event::releaseHeldDependents() {
+  std::unique_lock lock(mutex_);
+  holdsDependents_ = false;
+  const Listeners held{.dependents = std::move(listeners_.dependents)};
+  lock.unlock();
+  if (Command* ready = announceEnd(held, nullptr)) pool::post(*ready);
+}
+
 Event::Listeners Event::end(cl_int status) {
   const std::lock_guard lock(mutex_);
   status_.store(status, std::memory_order_release);
   notifySleepers();
+  if (holdsDependents_.load(std::memory_order_relaxed)) return {.callbacks = std::move(listeners_.callbacks)};
   return std::move(listeners_);
 }
 
@@ -138,6 +155,9 @@ void Event::runCallback(const Callback& callback) {
 bool UserEvent::setStatus(cl_int status) {
   if (isSet_.test_and_set()) return false;
   const Ref<Event> keepAlive(this);  // a callback or a waiter may drop the application's last reference
+  // Programs for TI's boards fill a command's input in the callback of a user event that the command waits for.
+  const auto isDsp = [](const Ref<Device>& device) { return device->description().type == CL_DEVICE_TYPE_ACCELERATOR; };
+  if (std::ranges::any_of(context().devices(), isDsp)) holdDependentsForCallbacks();
   if (Command* ready = announceEnd(end(status), nullptr)) pool::post(*ready);
   return true;
 }

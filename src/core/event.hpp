@@ -53,6 +53,8 @@ class Event : public ApiObject<cl_event, ObjectKind::Event, CL_INVALID_EVENT> {
   void wakeSleepers();
   /// Moves on to a status short of the end, and runs the callbacks that are due.
   void advance(cl_int status);
+  /// Has the dependents, also those yet to come, wait for the present callbacks to return. Call before end().
+  void holdDependentsForCallbacks();
   /// Sets the final status and wakes the waiters. Happens once.
   Listeners end(cl_int status);
   /// Releases the dependents and runs the callbacks. Returns one command that is ready now and posts the others;
@@ -63,11 +65,13 @@ class Event : public ApiObject<cl_event, ObjectKind::Event, CL_INVALID_EVENT> {
   void helpAndSleep(bool stopsAtStream);
   /// With `mutex_` held.
   void notifySleepers();
+  void releaseHeldDependents();
   void runCallback(const Callback& callback);
 
   cl_command_type type_;
   std::atomic<cl_int> status_;
   std::atomic<bool> hasCallbacks_ = false;
+  std::atomic<bool> holdsDependents_ = false;
   BriefMutex mutex_;
   bool hasSleepers_ = false;
   std::atomic<uint32_t> wakeUps_ = 0;
