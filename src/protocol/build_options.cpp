@@ -23,7 +23,6 @@ constexpr auto kIgnoredOptions =
 /// Arguments may always overlap here, and no temporary file is made.
 constexpr auto kIgnoredTiOptions = std::to_array<std::string_view>(
     {"-a", "--alias", "-k", "--keep", "-s", "--symbols", "-v", "--verbose", "-d", "--tmpdir", "--export-syms"});
-constexpr auto kLinkInputSuffixes = std::to_array<std::string_view>({".obj", ".o", ".lib", ".a", ".ae66", ".a66"});
 constexpr std::string_view kMaxRegistersOption = "-cl-nv-maxrregcount";
 constexpr std::string_view kOptLevelOption = "-cl-nv-opt-level";
 constexpr auto kNvidiaNumberOptions = std::to_array<std::string_view>({kMaxRegistersOption, kOptLevelOption});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
@@ -7,6 +8,10 @@
 #include <vector>
 
 namespace lockstep {
+
+/// For the DSP, an option that ends in one of these names a file to link.
+inline constexpr auto kLinkInputSuffixes =
+    std::to_array<std::string_view>({".obj", ".o", ".lib", ".a", ".ae66", ".a66"});
 
 /// Which options are meant. clBuildProgram takes those of Compile.
 enum class BuildStep : uint8_t { Compile, Link };

@@ -18,7 +18,7 @@ in the options of clBuildProgram. It holds no C66x machine code.
   -I, --include_path=FOLDER
   -fe, --output_file=FILE
   -fr, --obj_directory=FOLDER
-  -g, --symdebug:dwarf               Keep debug information
+  -g, --symdebug:dwarf
   -pdw, --no_warnings
   -pdew, --emit_warnings_as_errors
   -h, --help

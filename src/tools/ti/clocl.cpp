@@ -7,6 +7,7 @@
 #include <iterator>
 #include <stdexcept>
 
+#include "protocol/build_options.hpp"
 #include "tools/ti/dsp_compiler.hpp"
 
 namespace lockstep::tools {
@@ -22,7 +23,7 @@ folder. That is a binary for clCreateProgramWithBinary, and holds no C66x machin
   -t, --txt      Also write FILE.dsp_h, which defines FILE_dsp_bin[] and FILE_dsp_bin_len
   -l, --lib      Compile without linking
   -a, --alias    Buffer arguments may overlap
-  -g, --debug    Keep debug information
+  -g, --debug    As -g for clBuildProgram
   -v, --verbose  Print the compiler's command line
   -h, --help
       --version
@@ -45,9 +46,7 @@ void addFile(const std::filesystem::path& file, DspCompilation& compilation) {
     return;
   }
   // A make rule passes all its prerequisites, so sources and headers arrive here too.
-  for (const char* linked : {".obj", ".o", ".a", ".lib", ".ae66", ".oe66", ".out", ".dll"}) {
-    if (extension == linked) compilation.options.push_back(file);
-  }
+  if (std::ranges::count(kLinkInputSuffixes, extension) != 0) compilation.options.push_back(file);
 }
 
 void takeArgument(Arguments& arguments, Settings& settings) {
