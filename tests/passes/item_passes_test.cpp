@@ -250,6 +250,27 @@ TEST(NormalizeControlFlow, LeavesOnlyBranches) {
   EXPECT_TRUE(leavesAlone("normalize-control-flow", item(loop("%n", ""))));
 }
 
+TEST(NormalizeControlFlow, GivesOneExitToALoopThatBecomesANest) {
+  const std::string text = item(R"(br label %head
+      head:
+        %i = phi i32 [0, %entry], [%next, %same], [%next, %changed]
+        %v = phi i32 [0, %entry], [%v, %same], [%w, %changed]
+        %next = add i32 %i, 1
+        %more = icmp ult i32 %i, %n
+        br i1 %more, label %body, label %done
+      body:
+        %odd = trunc i32 %i to i1
+        br i1 %odd, label %same, label %changed
+      same:
+        br label %head
+      changed:
+        %w = add i32 %v, %i
+        br label %head
+      done:
+        store i32 %v, ptr addrspace(1) %a)");
+  EXPECT_THAT(runPass("normalize-control-flow", text), AllOf(HasSubstr("head.outer"), HasSubstr("loop.exit.guard")));
+}
+
 TEST(SplitInductions, SplitsOnlyAroundBarriers) {
   const std::string phi = "%at = phi i32 [%x, %entry], [%at.next, %loop]";
   const std::string body = "store i32 %at, ptr addrspace(1) %a\n%at.next = add i32 %at, %n\n";

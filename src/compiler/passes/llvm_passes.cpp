@@ -1,5 +1,7 @@
 #include "compiler/passes/llvm_passes.hpp"
 
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
@@ -57,6 +59,16 @@ void LlvmPasses::removeUnused(Module& module) {
   GlobalDCEPass().run(module, state_->modules);
 }
 
+namespace {
+
+bool hasLoopWithSeveralExits(Function& function) {
+  const LoopInfo loops{DominatorTree(function)};
+  return any_of(loops.getLoopsInPreorder(),
+                [](const Loop* loop) { return !loop->hasNoExitBlocks() && loop->getUniqueExitBlock() == nullptr; });
+}
+
+}  // namespace
+
 void normalizeControlFlow(Function& function, LlvmPasses& passes) {
   passes.run(function, "lower-switch");
   removeUnreachableBlocks(function);
@@ -71,6 +83,8 @@ void normalizeControlFlow(Function& function, LlvmPasses& passes) {
     }
   }
   passes.run(function, "fix-irreducible,unify-loop-exits,loop-simplify,lcssa");
+  // LoopSimplify may turn a loop with several back edges into a nest, whose inner loop has several exits again.
+  while (hasLoopWithSeveralExits(function)) passes.run(function, "unify-loop-exits,loop-simplify,lcssa");
 }
 
 }  // namespace lockstep
