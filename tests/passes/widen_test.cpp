@@ -45,6 +45,14 @@ TEST(WidenMemory, ContiguousTakesOneVector) {
   EXPECT_THAT(widened(item(element(kOwnIndex) + "store float 1.0, ptr addrspace(1) %p")), has(1, "store <8 x float>"));
 }
 
+TEST(WidenMemory, AnIndexThatOnlySomeItemsUseMayWrapForTheFirst) {
+  const std::string text = item(R"(%index = sub nuw nsw i32 %x, %n
+      %inside = icmp uge i32 %x, %n
+      br i1 %inside, label %use, label %done
+      use:)" + element("") + "store float 1.0, ptr addrspace(1) %p\nbr label %done\ndone:");
+  EXPECT_THAT(widened(text), HasSubstr("sub nsw i32"));
+}
+
 TEST(WidenMemory, ReversedTakesOneVectorAndAShuffle) {
   EXPECT_THAT(widened(loadAt("%index = sub nsw i32 %n, %x")),
               AllOf(has(1, "load <8 x float>"), HasSubstr("<i32 7, i32 6, i32 5, i32 4, i32 3, i32 2, i32 1, i32 0>")));

@@ -1,6 +1,7 @@
 #include "compiler/passes/widen/widen_instruction.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -26,9 +27,9 @@ class PureWidener {
     SmallVector<Value*, 4> operands;
     for (Value* operand : instruction_.operand_values()) operands.push_back(values_.scalar(operand, item));
     Instruction* copy = withOperands(operands, instruction_.getType());
-    if (!mask_.isFull()) {
-      // The flags speak of active items. `nsw` stays because loops need it to step addresses, and a base that
-      // overflows only yields an address that is never used.
+    if (mayStandForUnusedValue()) {
+      // The flags speak of the items that use the value. `nsw` stays because loops need it to step addresses, and a
+      // base that overflows only yields an address that is never used.
       const bool noSignedWrap = isa<OverflowingBinaryOperator>(copy) && copy->hasNoSignedWrap();
       dropAssertions(*copy);
       if (noSignedWrap) copy->setHasNoSignedWrap();
@@ -53,6 +54,14 @@ class PureWidener {
   }
 
  private:
+  /// Other items' values are derived from a scalar copy. Even in a full gang its own item may have no use for it, since
+  /// LLVM hoists instructions out of their conditions with their flags.
+  [[nodiscard]] bool mayStandForUnusedValue() const {
+    return !mask_.isFull() ||
+           (values_.shapes().dependence(&instruction_) != 0 && instruction_.hasPoisonGeneratingAnnotations() &&
+            !programUndefinedIfPoison(&instruction_));
+  }
+
   static void dropAssertions(Instruction& copy) {
     const FastMathFlags relaxations = isa<FPMathOperator>(copy) ? copy.getFastMathFlags() : FastMathFlags();
     copy.dropPoisonGeneratingAnnotations();
