@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "protocol/check.hpp"
 #include "protocol/launch_block.hpp"
 
 namespace lockstep {
@@ -30,6 +31,7 @@ struct CodeSpec {
   /// Sorted by offset. Samplers and image formats are known in every tier: they select most of an image read's code.
   std::vector<KnownWord> knownWords;
   ForcedGang forcedGang;
+  uint32_t checks = 0;  ///< Check bits; only on the CPU
   bool operator==(const CodeSpec&) const = default;
 };
 
@@ -48,6 +50,7 @@ struct VariantTraits {
   /// The host functions that it calls. Before it runs, each one's address must be stored at hostImportSlot(name).
   std::vector<std::string> hostImports;
   std::string plan;  ///< how the kernel was compiled, in words
+  CheckTraits check;  ///< empty unless the spec has checks
 };
 
 }  // namespace lockstep
