@@ -3,9 +3,13 @@ target_compile_definitions(tools-common PUBLIC LOCKSTEP_VERSION="${PROJECT_VERSI
 # Parsing a few arguments takes no time, and optimizing the parser takes long.
 target_compile_options(tools-common PUBLIC -O0)
 
-add_executable(lockstep-command compile.cpp info.cpp main.cpp run.cpp)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+file(GLOB command_sources CONFIGURE_DEPENDS *.cpp check/*.cpp profile/*.cpp)
+list(FILTER command_sources EXCLUDE REGEX "/install\\.cpp$")
+add_executable(lockstep-command ${command_sources} ../core/file_descriptor.cpp)
 target_include_directories(lockstep-command SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/compat)
-target_link_libraries(lockstep-command PRIVATE opencl_bindings tools-common)
+target_link_libraries(lockstep-command PRIVATE nlohmann_json::nlohmann_json opencl_bindings tools-common)
 set_target_properties(lockstep-command PROPERTIES OUTPUT_NAME lockstep)
 
 foreach(name clocl cl6x)

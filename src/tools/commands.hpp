@@ -9,6 +9,10 @@ void addCompileCommand(CLI::App& app);
 void addInfoCommand(CLI::App& app);
 void addRunCommand(CLI::App& app);
 
+/// Adds a command that takes --device and PROGRAM ARGS..., and calls `run` with this install selected.
+CLI::App& addProgramCommand(CLI::App& app, const std::string& name, const std::string& help,
+                            std::function<void(std::vector<std::string> words)> run);
+
 /// Adds --device, which takes effect by setting LOCKSTEP_DEVICES.
 void addDeviceOption(CLI::App& command);
 

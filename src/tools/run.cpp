@@ -27,18 +27,24 @@ void becomeProgram(std::vector<std::string> words) {
   throw CLI::RuntimeError(reason == ENOENT ? kNotFound : kCannotExecute);
 }
 
-void addRunCommand(CLI::App& app) {
-  CLI::App& command = *app.add_subcommand("run", "Run PROGRAM ARGS... with Lockstep as its only OpenCL platform");
+CLI::App& addProgramCommand(CLI::App& app, const std::string& name, const std::string& help,
+                            std::function<void(std::vector<std::string> words)> run) {
+  CLI::App& command = *app.add_subcommand(name, help);
   addDeviceOption(command);
   command.prefix_command();
   // After "--", the parser hands the remaining words to the parent command.
   command.preparse_callback([&app](size_t) { app.prefix_command(); });
-  command.callback([&app] {
+  command.callback([&app, run = std::move(run)] {
     std::vector<std::string> words = app.remaining(true);
     if (words.empty()) throw CLI::RequiredError("PROGRAM");
     selectThisInstall();
-    becomeProgram(std::move(words));
+    run(std::move(words));
   });
+  return command;
+}
+
+void addRunCommand(CLI::App& app) {
+  addProgramCommand(app, "run", "Run PROGRAM ARGS... with Lockstep as its only OpenCL platform", becomeProgram);
 }
 
 }  // namespace lockstep::tools
