@@ -20,7 +20,7 @@ enum Check : uint32_t {
   kCheckBarriers = 1U << 3,
 };
 
-enum class MemorySpace : uint8_t { Private, Global, Constant, Local, Generic };
+enum class CheckSpace : uint8_t { Private, Global, Constant, Local, Generic };
 
 enum class SiteKind : uint8_t {
   Read,
@@ -37,7 +37,7 @@ enum class SiteKind : uint8_t {
 /// One access or barrier in the inlined kernel. Several sites may share a place in the source.
 struct CheckSite {
   SiteKind kind = SiteKind::Read;
-  MemorySpace space = MemorySpace::Global;
+  CheckSpace space = CheckSpace::Global;
   uint32_t alignment = 1;  ///< that the address must have
   uint64_t size = 0;       ///< in bytes; 0 if it is known only when the kernel runs
   /// The place itself, then the calls that led there, out to the kernel. Empty without line tables.
@@ -47,7 +47,7 @@ struct CheckSite {
 /// An object that the program declares. A private one exists once for each work-item, a local one for each group.
 struct CheckVariable {
   std::string name;
-  MemorySpace space = MemorySpace::Private;
+  CheckSpace space = CheckSpace::Private;
   uint64_t size = 0;
   uint64_t offset = 0;  ///< in the arena if it is local, from LaunchHeader::programGlobals if it is global
 };
