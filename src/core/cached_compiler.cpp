@@ -8,6 +8,7 @@
 #include "core/compiler_client.hpp"
 #include "core/file_descriptor.hpp"
 #include "core/kernel_cache.hpp"
+#include "core/options.hpp"
 
 namespace lockstep {
 namespace {
@@ -37,6 +38,7 @@ ProgramReply askUnlessCached(const Hash& key, const auto& request) {
 }  // namespace
 
 ProgramReply compileCached(CompileRequest request) {
+  request.keepLines = options().keepLines;
   // The key leaves the directory out: it matters only through the included files, which are compared on each hit.
   const Hash key = keyOf(request);
   std::error_code deletedDirectory;

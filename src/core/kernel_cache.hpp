@@ -31,6 +31,9 @@ class KernelCache {
   /// An entry's file starts with its payload, so a shared object can be opened in place.
   std::string pathOf(const Hash& key) const { return folder_ + '/' + toHex(key); }
 
+  /// Where the sources that debuggers read go. Empty if there is no cache.
+  std::string sourceFolder() const { return folder_.empty() ? "" : folder_ + "/sources"; }
+
  private:
   std::string folder_;  ///< empty if there is none that can be trusted
 };

@@ -30,6 +30,7 @@ Options parseEnvironment() {
   parsed.logErrors = std::ranges::count(log, "errors") != 0;
   parsed.logVariants = std::ranges::count(log, "variants") != 0;
   for (const std::string& setting : listVariable("LOCKSTEP_CODEGEN")) parsed.codegen += setting + ',';
+  parsed.keepLines = !listVariable("LOCKSTEP_CHECK").empty() || !listVariable("LOCKSTEP_PROFILE").empty();
   return parsed;
 }
 

@@ -23,6 +23,7 @@ struct Options {
   bool logErrors = false;            ///< LOCKSTEP_LOG has "errors"
   bool logVariants = false;          ///< LOCKSTEP_LOG has "variants"
   std::string codegen;               ///< LOCKSTEP_CODEGEN; see core/codegen_override.hpp
+  bool keepLines = false;            ///< LOCKSTEP_CHECK or LOCKSTEP_PROFILE is set, whose reports name source lines
 };
 
 /// Parsed at the first call.

@@ -57,6 +57,7 @@ struct CompileRequest {
   bool link = true;  ///< true for clBuildProgram's executable, false for clCompileProgram's object
   SourceLanguage language = SourceLanguage::OpenClC;
   std::string sourceName = "<source>";  ///< for messages and __FILE__
+  bool keepLines = false;  ///< line tables and the sources' text, for reports; a link keeps what its objects have
 };
 
 struct LinkRequest {
@@ -85,6 +86,7 @@ struct CpuVariantRequest {
   std::string kernel;
   CodeSpec spec;
   CpuTarget cpu;
+  std::string sourceFolder;  ///< where to put the sources of a program built with -g, for debuggers; may be empty
 };
 
 struct GpuTarget {

@@ -5,13 +5,14 @@
 
 namespace lockstep {
 
-/// A place in a program's source. Lines and columns count from 1; 0 means unknown.
+/// A place in a program's source, as `#line` has it. Lines and columns count from 1; 0 means unknown.
 struct SourceLocation {
   std::string file;
   uint32_t line = 0;
   uint32_t column = 0;
   std::string function;  ///< that the place is in
-  bool operator==(const SourceLocation&) const = default;
+  std::string text;      ///< the whole line, without its end
+  auto operator<=>(const SourceLocation&) const = default;
 };
 
 }  // namespace lockstep

@@ -7,6 +7,7 @@
 
 #include "protocol/check.hpp"
 #include "protocol/launch_block.hpp"
+#include "protocol/remark.hpp"
 
 namespace lockstep {
 
@@ -49,8 +50,9 @@ struct VariantTraits {
   std::vector<uint32_t> usefulWords;
   /// The host functions that it calls. Before it runs, each one's address must be stored at hostImportSlot(name).
   std::vector<std::string> hostImports;
-  std::string plan;  ///< how the kernel was compiled, in words
-  CheckTraits check;  ///< empty unless the spec has checks
+  std::string plan;             ///< how the kernel was compiled, in words
+  CheckTraits check;            ///< empty unless the spec has checks
+  std::vector<Remark> remarks;  ///< in source order; only on the CPU, and only if the program has lines
 };
 
 }  // namespace lockstep

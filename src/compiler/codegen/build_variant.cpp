@@ -1,5 +1,6 @@
 #include "compiler/codegen/build_variant.hpp"
 
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 
 #include "compiler/build_error.hpp"
@@ -50,6 +51,7 @@ struct VariantBuild {
   }
 
   std::string emit(llvm::CodeGenFileType type) {
+    llvm::StripDebugInfo(module);
     finished(VariantPhase::Lowering);
     std::string code = machine.emit(module, type);
     finished(VariantPhase::CodeGeneration);

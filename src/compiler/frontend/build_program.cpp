@@ -9,6 +9,7 @@
 #include "compiler/frontend/kernel_signature.hpp"
 #include "compiler/frontend/plain_types.hpp"
 #include "compiler/frontend/relax_math.hpp"
+#include "compiler/passes/debug_info.hpp"
 #include "compiler/ti/link_for_dsp.hpp"
 #include "protocol/program_binary.hpp"
 
@@ -32,6 +33,7 @@ ProgramReply answer(const CompileRequest& request) {
     llvm::LLVMContext context;
     const auto module = runClang(request, options, context, reply);
     if (module == nullptr) return;
+    if (options.debugInfo) module->addModuleFlag(llvm::Module::Max, kDebuggerFlag, 1);
     usePlainTypes(*module);
     relaxMathCalls(*module, options.exactDivideAndSqrt);
     for (llvm::Function& function : *module) {

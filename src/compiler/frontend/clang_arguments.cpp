@@ -66,7 +66,7 @@ std::vector<std::string> clangArguments(const CompileRequest& request, const Bui
          headers + (isPlainC ? "/c_prelude.h" : "/kernel_prelude.h")});
   }
   if (request.dialect.inlinePtx) add({"-fgnu-keywords"});
-  if (options.debugInfo) {
+  if (options.debugInfo || request.keepLines) {
     add({"-debug-info-kind=line-tables-only", "-dwarf-version=4", "-main-file-name", request.sourceName,
          "-fdebug-compilation-dir=."});
   }

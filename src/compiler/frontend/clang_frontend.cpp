@@ -10,6 +10,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/frontend/clang_arguments.hpp"
+#include "compiler/frontend/embed_sources.hpp"
 #include "compiler/frontend/source_files.hpp"
 #include "compiler/frontend/swizzle_wrapper.hpp"
 #include "compiler/ti/ti_language.hpp"
@@ -118,6 +119,7 @@ class TranslateAction final : public clang::ASTFrontendAction {
     if (!compiler.getDiagnostics().hasErrorOccurred()) {
       result.module = generator_->ReleaseModule();
       InlineBodyKeeper::define(*result.module);
+      embedSources(*result.module, compiler.getSourceManager());
       if (ti_ != nullptr) ti_->finish(*result.module);
     }
     result.hidesBuiltins = compiler.hasSema() && overloadsBuiltin(compiler.getSema());

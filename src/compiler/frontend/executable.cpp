@@ -165,8 +165,7 @@ void hideAllButKernels(Module& module) {
 
 std::string quotedName(const Value& value) {
   StringRef name = value.getName();
-  // Clang gives the body of a kernel this name, so that other kernels can call it.
-  name.consume_front("__clang_ocl_kern_imp_");
+  name.consume_front(kKernelBodyPrefix);
   name.consume_back(kHiddenSuffix);
   return "'" + demangle(name) + "'";
 }

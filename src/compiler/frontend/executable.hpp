@@ -10,6 +10,9 @@ class Value;
 
 namespace lockstep {
 
+/// Clang gives the body of a kernel a function of its own, so that other kernels can call it.
+inline constexpr const char* kKernelBodyPrefix = "__clang_ocl_kern_imp_";
+
 /// Turns a linked program into an executable one, and describes it. Whatever could keep one of its kernels from
 /// being compiled later is a BuildError now: an undefined symbol, recursion, or too much memory.
 /// Leaves: only kernels exported, nothing that they do not reach, no printf call and no mutable variable.

@@ -18,6 +18,7 @@ struct SourceFiles {
   SourceFiles(const CompileRequest& request, std::vector<IncludedFile>& consulted);
 
   static constexpr const char* kEmbeddedHeaders = "/<headers>";
+  static constexpr const char* kOpenClHeaders = "/<lockstep>";
   /// Defines the device's macros and the types of OpenCL C.
   static constexpr const char* kPrelude = "/<lockstep>/prelude.h";
   /// Declares every built-in function.

@@ -7,6 +7,8 @@
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include "compiler/passes/debug_info.hpp"
+
 namespace lockstep {
 
 using namespace llvm;
@@ -73,7 +75,7 @@ void cutIntoPieces(Function& function) {
     }
     CodeExtractor extractor(blocks.getArrayRef(), nullptr, false, nullptr, nullptr, nullptr, false,
                             /*AllowAlloca=*/true);
-    Function* piece = extractor.extractCodeRegion(cache);
+    Function* piece = extractWithLines(extractor, blocks.getArrayRef(), cache);
     if (piece == nullptr) continue;
     BasicBlock* caller = cast<Instruction>(piece->user_back())->getParent();
     places[caller] = top;

@@ -8,6 +8,7 @@
 
 #include "compiler/analysis/item_function.hpp"
 #include "compiler/analysis/waiting_loops.hpp"
+#include "compiler/passes/debug_info.hpp"
 
 namespace lockstep {
 
@@ -19,7 +20,10 @@ void outlineRetryLoops(Function& item, LlvmPasses& passes) {
   for (const Loop* loop : passes.freshAnalyses().getResult<LoopAnalysis>(item).getLoopsInPreorder()) {
     if (isRetryLoop(*loop)) bodies.push_back(loop->getHeader());
   }
-  for (BasicBlock* body : bodies) CodeExtractor(ArrayRef(body)).extractCodeRegion(CodeExtractorAnalysisCache(item));
+  for (BasicBlock* body : bodies) {
+    CodeExtractor extractor{ArrayRef(body)};
+    extractWithLines(extractor, body, CodeExtractorAnalysisCache(item));
+  }
 }
 
 void lowerLocalAtomics(Function& function) {

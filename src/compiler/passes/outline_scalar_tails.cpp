@@ -6,6 +6,7 @@
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 
 #include "compiler/analysis/waiting_loops.hpp"
+#include "compiler/passes/debug_info.hpp"
 #include "compiler/passes/split_vectors.hpp"
 
 namespace lockstep {
@@ -54,7 +55,8 @@ void outlineScalarTails(Function& item, LlvmPasses& passes) {
   for (auto& [head, blocks] : found) {
     const auto last = std::find_if(head->rbegin(), head->rend(), hasToStay);
     blocks.insert(blocks.begin(), head->splitBasicBlock(last->getNextNode()));
-    Function* tail = CodeExtractor(blocks).extractCodeRegion(CodeExtractorAnalysisCache(item));
+    CodeExtractor extractor(blocks);
+    Function* tail = extractWithLines(extractor, blocks, CodeExtractorAnalysisCache(item));
     if (tail != nullptr) cast<CallInst>(tail->user_back())->setIsNoInline();
   }
 }

@@ -224,8 +224,10 @@ class FlowWidener {
       values_.define(phi, read(variablesOf(phi)));
     }
     for (Instruction& instruction : make_range(block.getFirstNonPHIIt(), std::prev(block.end()))) {
+      builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
       widenInstruction(instruction, mask, values_, memory_);
     }
+    builder_.SetCurrentDebugLocation(block.getTerminator()->getDebugLoc());
   }
 
   void emitLevel(const FlowLevel& level, Mask levelMask) {

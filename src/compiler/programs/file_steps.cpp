@@ -40,7 +40,8 @@ std::string buildFile(const std::string& file, const std::string& options, const
                                                .dialect = dialectOf(target),
                                                .link = link && !isPlainC,
                                                .language = isPlainC ? SourceLanguage::PlainC : SourceLanguage::OpenClC,
-                                               .sourceName = file});
+                                               .sourceName = file,
+                                               .keepLines = target == "dsp"});
   std::cerr << program.log;
   return std::move(program.binary);
 }

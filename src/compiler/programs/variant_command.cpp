@@ -124,7 +124,7 @@ bool run(Settings& settings) {
     return true;
   };
   if (!isGpu(settings.request.cpu.name)) return report(answer(settings.request, observe));
-  const auto& [binary, kernel, spec, target] = settings.request;
+  const auto& [binary, kernel, spec, target, sourceFolder] = settings.request;
   return report(answer(GpuVariantRequest{binary, kernel, spec, {target.name}}, observe));
 }
 

@@ -1,6 +1,5 @@
 #include "compiler/targets/item_pipeline.hpp"
 
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
@@ -40,7 +39,6 @@ constexpr StringLiteral kOptimizeGangs =
 constexpr size_t kMostBlocks = 3000;
 
 void retarget(Module& module, const TargetMachine& machine) {
-  StripDebugInfo(module);
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
   for (Function& function : module) {

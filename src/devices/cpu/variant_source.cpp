@@ -103,14 +103,15 @@ std::unique_ptr<Variant> CpuVariantSource::load(const VariantSpec& spec) const {
 }
 
 std::unique_ptr<Variant> CpuVariantSource::build(const VariantSpec& spec, const std::stop_token& stop) const {
-  const CpuVariantRequest request{source_.executable->bytes, kernel().name, cpuSpec(spec), {source_.codegen.cpu}};
+  const KernelCache& cache = KernelCache::ofUser();
+  const CpuVariantRequest request{
+      source_.executable->bytes, kernel().name, cpuSpec(spec), {source_.codegen.cpu}, cache.sourceFolder()};
   const uint64_t start = nowNanoseconds();
   CpuVariantReply reply = askCompiler(request, stop);
   const double seconds = 1e-9 * static_cast<double>(nowNanoseconds() - start);
   require(!reply.sharedObject.empty(), CL_OUT_OF_RESOURCES, "no code could be generated for kernel '", kernel().name,
           "': ", reply.log);
 
-  const KernelCache& cache = KernelCache::ofUser();
   const Hash key = keyOf(spec);
   const std::string entry = writeEntry(std::move(reply), seconds);
   auto variant = openEntry(entry, cache.store(key, entry) ? cache.pathOf(key) : "", kernel().name);
