@@ -28,11 +28,11 @@ uint64_t Command::Times::* timeNamed(cl_profiling_info name) {
   }
 }
 
-const Command::Times& timesOf(const Event& event) {
+Command::Times timesOf(const Event& event) {
   const Command* command = event.asCommand();
   require(command != nullptr, CL_PROFILING_INFO_NOT_AVAILABLE, "a user event has no times");
   require(command->status() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE, "the command is not complete");
-  const std::optional<Command::Times>& times = command->times();
+  const std::optional<Command::Times> times = command->times();
   if (!times) fail(CL_PROFILING_INFO_NOT_AVAILABLE, "the queue lacks CL_QUEUE_PROFILING_ENABLE");
   return *times;
 }

@@ -66,7 +66,7 @@ void enqueueKernel(Enqueue& enqueue, cl_command_type type, cl_kernel handle, cl_
   NdRange range = checkGlobalRange(dimensions, offset, global);
   checkArguments(kernel, binding);
   if (volumeOf(range.global) == 0) {
-    enqueue.submit<NoWork>(type);
+    enqueue.submit<CountedNoWork>(type, CountedNoWork{.kernel = binding.code->profileId});
     return;
   }
   if (local != nullptr) {

@@ -121,7 +121,8 @@ cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags fl
     checkMapFlags(flags);
     enqueue.blockIf(blocking);
     const Location place(enqueue.context().svm(), pointer);
-    if (place.storage() == nullptr) return enqueue.submit<NoWork>(CL_COMMAND_SVM_MAP);
+    if (place.storage() == nullptr)
+      return enqueue.submit<CountedNoWork>(CL_COMMAND_SVM_MAP, CountedNoWork{.bytes = size});
     const Mapping mapping = place.mapping({size, 1, 1}, flags);
     enqueue.submit<MapWork>(CL_COMMAND_SVM_MAP, MapWork{place, mapping});
     enqueue.context().svm().mappings().add(pointer, mapping);

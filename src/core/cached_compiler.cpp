@@ -9,6 +9,7 @@
 #include "core/file_descriptor.hpp"
 #include "core/kernel_cache.hpp"
 #include "core/options.hpp"
+#include "core/profile/recorder.hpp"
 
 namespace lockstep {
 namespace {
@@ -43,11 +44,15 @@ ProgramReply compileCached(CompileRequest request) {
   const Hash key = keyOf(request);
   std::error_code deletedDirectory;
   request.workingDirectory = std::filesystem::current_path(deletedDirectory);
-  return askUnlessCached(key, request);
+  ProgramReply reply = askUnlessCached(key, request);
+  profile::addRecipe(request, reply);
+  return reply;
 }
 
 ProgramReply linkCached(const LinkRequest& request) {
-  return askUnlessCached(keyOf(request), request);
+  ProgramReply reply = askUnlessCached(keyOf(request), request);
+  profile::addRecipe(request, reply);
+  return reply;
 }
 
 }  // namespace lockstep

@@ -4,8 +4,9 @@
 
 namespace lockstep {
 
-Command::Command(Queue& queue, cl_command_type type) : Event(type, CL_QUEUED), queue_(queue) {
-  if ((queue.properties() & CL_QUEUE_PROFILING_ENABLE) != 0) times_ = Times{.queued = nowNanoseconds()};
+Command::Command(Queue& queue, cl_command_type type)
+    : Event(type, CL_QUEUED), queue_(queue), showsTimes_((queue.properties() & CL_QUEUE_PROFILING_ENABLE) != 0) {
+  if (showsTimes_ || queue.profileId() != 0) times_ = Times{.queued = nowNanoseconds()};
 }
 
 bool Command::follows(const Command& other) const {
@@ -38,6 +39,7 @@ Task* Command::run() noexcept {
     Stream& stream = queue_->stream();
     if (times_) {
       times_->started = nowNanoseconds();
+      if (record_ != nullptr) record_->begin = times_->started;
       stopwatch_ = stream.startStopwatch();
     }
     execute(stream);
@@ -80,6 +82,11 @@ Command* Command::conclude(const Error* failure) {
 }
 
 Command* Command::finishInOrder(cl_int status) {
+  if (record_ != nullptr && times_) {
+    record_->begin = times_->started;
+    record_->end = status == CL_COMPLETE ? times_->ended : nowNanoseconds();
+    record_->status = status;
+  }
   stopwatch_.reset();
   if (place_.startsEarly) {
     const std::lock_guard lock(queue_->mutex_);

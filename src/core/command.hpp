@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/event.hpp"
+#include "core/profile/recorder.hpp"
 #include "core/queue.hpp"
 #include "core/thread_pool.hpp"
 
@@ -23,7 +24,7 @@ class Command : public Event, public Task, private Completion {
   Context& context() const override { return queue_->context(); }
   const Command* asCommand() const override { return this; }
   /// Empty unless the queue was profiling when the command was made.
-  const std::optional<Times>& times() const { return times_; }
+  std::optional<Times> times() const { return showsTimes_ ? times_ : std::nullopt; }
   /// Whether this command is `other`, or its queue makes it wait for `other`.
   bool follows(const Command& other) const;
 
@@ -42,6 +43,8 @@ class Command : public Event, public Task, private Completion {
 
  protected:
   Command(Queue& queue, cl_command_type type);
+
+  profile::CommandRecord* record_ = nullptr;  ///< for `lockstep profile`
 
  private:
   friend class Queue;
@@ -65,6 +68,7 @@ class Command : public Event, public Task, private Completion {
   std::atomic<uint32_t> blockers_ = 1;  ///< submission itself is the first
   std::atomic<bool> isCancelled_ = false;
   bool isWatched_ = false;
+  bool showsTimes_;
   cl_int outcome_ = CL_COMPLETE;  ///< while it awaits its end
   std::atomic<Stream::Mark> mark_ = Stream::kCaughtUp;
   std::optional<Times> times_;
@@ -80,16 +84,38 @@ concept Work = requires(W work, Stream& stream) {
   { std::as_const(work).isBrief(stream) } -> std::same_as<bool>;
 };
 
+/// Work that the profiler has more to say about than its time. `record` adds the record of its command, and
+/// `attribute` completes that once the work is issued.
+template <class W>
+concept RecordedWork = requires(const W work, profile::CommandRecord command) {
+  { work.record(command) } -> std::same_as<profile::CommandRecord*>;
+};
+template <class W>
+concept AttributedWork = requires(const W work, profile::CommandRecord command) { work.attribute(command); };
+
 template <Work W>
 class CommandFor final : public Command {
  public:
   /// Makes the work in place from `args`.
   template <class... Args>
   CommandFor(Queue& queue, cl_command_type type, Args&&... args)
-      : Command(queue, type), work_(std::in_place, std::forward<Args>(args)...) {}
+      : Command(queue, type), work_(std::in_place, std::forward<Args>(args)...) {
+    if (queue.profileId() == 0) return;
+    const profile::CommandRecord command{.queue = queue.profileId(), .type = type};
+    if constexpr (RecordedWork<W>) {
+      record_ = work_->record(command);
+    } else {
+      record_ = profile::addCommand(command);
+    }
+  }
 
  private:
-  void execute(Stream& stream) override { work_->run(stream); }
+  void execute(Stream& stream) override {
+    work_->run(stream);
+    if constexpr (AttributedWork<W>) {
+      if (record_ != nullptr) work_->attribute(*record_);
+    }
+  }
   bool isBrief() const override { return work_->isBrief(queue().stream()); }
   void discardWork() override { work_.reset(); }
 

@@ -20,7 +20,12 @@ DeviceProgram::DeviceProgram(Device& device, std::shared_ptr<const LoadedBinary>
 
 DeviceKernel& DeviceProgram::kernel(size_t index) {
   const std::scoped_lock lock(mutex_);
-  if (!kernels_[index]) kernels_[index] = device_.loadKernel({executable_, info().kernels[index], codegen_});
+  if (!kernels_[index]) {
+    KernelSource source{executable_, info().kernels[index], codegen_};
+    source.record = profile::addKernel(device_, source);
+    kernels_[index] = device_.loadKernel(source);
+    kernels_[index]->profileId = profile::idOf(source.record);
+  }
   return *kernels_[index];
 }
 

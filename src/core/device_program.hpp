@@ -8,6 +8,7 @@
 #include "core/codegen_override.hpp"
 #include "core/device.hpp"
 #include "core/launch.hpp"
+#include "core/profile/recorder.hpp"
 #include "protocol/hash.hpp"
 #include "protocol/program_binary.hpp"
 
@@ -31,6 +32,7 @@ struct KernelSource {
   std::shared_ptr<const LoadedBinary> executable;
   KernelInfo info;
   CodegenOverride codegen;
+  profile::KernelRecord* record = nullptr;  ///< for `lockstep profile`
 };
 
 /// Code for some launches of a kernel. Any number of threads may call it at once.
@@ -60,6 +62,8 @@ class DeviceKernel {
   /// Called when a launch is enqueued; may wait for the compiler. The result lives as long as this kernel.
   /// Throws CL_OUT_OF_RESOURCES if the launch cannot be run.
   virtual KernelCode& prepare(const Launch& launch) = 0;
+
+  uint32_t profileId = 0;  ///< that of its source's record
 };
 
 /// An executable on a root device and its sub-devices.

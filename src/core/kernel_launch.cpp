@@ -42,6 +42,7 @@ KernelLaunch::KernelLaunch(const Kernel& kernel, const Kernel::Binding& binding,
   header().programGlobals = reinterpret_cast<uintptr_t>(program_->prepareGlobals());
   facts_ = describeRange(range) | bindMemory(kernel);
   code_ = &binding.code->prepare(launch());
+  profileId_ = binding.code->profileId;
 }
 
 uint32_t KernelLaunch::describeRange(const NdRange& range) {
@@ -120,6 +121,25 @@ void KernelLaunch::run(Stream& stream) {
     runAndPrint(stream);
   } else {
     code_->run(stream, launch());
+  }
+}
+
+profile::CommandRecord* KernelLaunch::record(profile::CommandRecord command) const {
+  const size_t dimensions = header().workDim;
+  std::array<uint64_t, 6> sizes{};
+  std::copy_n(header().localSize.begin(), dimensions,
+              std::copy_n(header().globalSize.begin(), dimensions, sizes.begin()));
+  command.kernel = profileId_;
+  return profile::addCommand(command, {sizes.data(), 2 * dimensions});
+}
+
+void KernelLaunch::attribute(profile::CommandRecord& command) const {
+  for (size_t i = 0; i < info_.args.size(); ++i) {
+    const Ref<Memory>& memory = operands_[i];
+    if (!memory) continue;
+    const ArgInfo& arg = info_.args[i];
+    const bool isConst = (arg.typeQualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0;
+    memory->storage().traffic().kernelUses(command, !isConst && accessOf(arg, *memory) == Access::Write);
   }
 }
 

@@ -24,6 +24,8 @@ class KernelLaunch {
 
   bool isBrief(Stream& stream) const;
   void run(Stream& stream);
+  profile::CommandRecord* record(profile::CommandRecord command) const;
+  void attribute(profile::CommandRecord& command) const;
 
  private:
   static constexpr size_t kUsualBlockBytes = 256;
@@ -44,6 +46,7 @@ class KernelLaunch {
   uint32_t timeoutMilliseconds_;
   std::vector<std::shared_ptr<Storage>> mirroredSvm_;  ///< that the kernel may reach
   KernelCode* code_ = nullptr;
+  uint32_t profileId_ = 0;
 };
 
 }  // namespace lockstep

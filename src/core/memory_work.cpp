@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/launch.hpp"
+
 namespace lockstep {
 
 Location::Location(const SvmHeap& svm, const void* pointer) : Location(pointer) {
@@ -30,6 +32,16 @@ Pitched Location::acquire(Stream& stream, Access access) const {
   return {storage()->acquire(stream.device().memory(), access) + storageOffset(), rowPitch_, slicePitch_, true};
 }
 
+profile::CommandRecord* recordTransfer(profile::CommandRecord command, const Extent& size) {
+  command.bytes = volumeOf(size);
+  return profile::addCommand(command);
+}
+
+void CopyWork::attribute(profile::CommandRecord& command) const {
+  if (from_.memory() == nullptr && to_.memory() != nullptr) to_.storage()->traffic().hostWrites(command.bytes);
+  if (to_.memory() == nullptr && from_.memory() != nullptr) from_.storage()->traffic().hostReads(command);
+}
+
 void CopyWork::run(Stream& stream) const {
   const Pitched from = from_.acquire(stream, Access::Read);
   stream.copy(to_.acquire(stream, Access::Write), from, size_);
@@ -51,6 +63,12 @@ void FillWork::run(Stream& stream) const {
 
 bool FillWork::isBrief(Stream& stream) const {
   return stream.isBrief(size_, to_.storage() != nullptr, true) && to_.needsNoMove(stream);
+}
+
+void MapWork::attribute(profile::CommandRecord& command) const {
+  if (place.memory() == nullptr) return;
+  if ((mapping.flags & CL_MAP_READ) != 0) place.storage()->traffic().hostReads(command);
+  if (mapping.writes()) place.storage()->traffic().hostWrites(command.bytes);
 }
 
 void MigrateWork::run(Stream& stream) const {

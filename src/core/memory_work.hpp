@@ -46,11 +46,16 @@ class Location {
   size_t slicePitch_;
 };
 
+/// Adds the record of a command that covers a box of `size`.
+profile::CommandRecord* recordTransfer(profile::CommandRecord command, const Extent& size);
+
 class CopyWork {
  public:
   CopyWork(Location to, Location from, const Extent& size) : to_(std::move(to)), from_(std::move(from)), size_(size) {}
   void run(Stream& stream) const;
   bool isBrief(Stream& stream) const;
+  profile::CommandRecord* record(const profile::CommandRecord& command) const { return recordTransfer(command, size_); }
+  void attribute(profile::CommandRecord& command) const;
 
  private:
   Location to_;
@@ -63,6 +68,7 @@ class FillWork {
   FillWork(Location to, const Extent& size, std::span<const std::byte> pattern);
   void run(Stream& stream) const;
   bool isBrief(Stream& stream) const;
+  profile::CommandRecord* record(const profile::CommandRecord& command) const { return recordTransfer(command, size_); }
 
  private:
   Location to_;
@@ -80,6 +86,10 @@ struct MapWork {
     place.storage()->map(mapping);
   }
   bool isBrief(Stream& /*stream*/) const { return place.storage()->isAlwaysOnHost(); }
+  profile::CommandRecord* record(const profile::CommandRecord& command) const {
+    return recordTransfer(command, mapping.size);
+  }
+  void attribute(profile::CommandRecord& command) const;
 };
 
 struct UnmapWork {
@@ -102,6 +112,17 @@ struct MigrateWork {
 struct NoWork {
   void run(Stream& /*stream*/) const {}
   static bool isBrief(Stream& /*stream*/) { return true; }
+};
+
+/// A launch of no work-items, or a map of memory that the host has anyway.
+struct CountedNoWork : NoWork {
+  uint32_t kernel = 0;
+  uint64_t bytes = 0;
+
+  profile::CommandRecord* record(profile::CommandRecord command) const {
+    command.kernel = kernel;
+    return recordTransfer(command, {bytes, 1, 1});
+  }
 };
 
 }  // namespace lockstep

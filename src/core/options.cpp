@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "protocol/profile_records.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -30,7 +32,8 @@ Options parseEnvironment() {
   parsed.logErrors = std::ranges::count(log, "errors") != 0;
   parsed.logVariants = std::ranges::count(log, "variants") != 0;
   for (const std::string& setting : listVariable("LOCKSTEP_CODEGEN")) parsed.codegen += setting + ',';
-  parsed.keepLines = !listVariable("LOCKSTEP_CHECK").empty() || !listVariable("LOCKSTEP_PROFILE").empty();
+  parsed.keepLines = !listVariable("LOCKSTEP_CHECK").empty();
+  if (const char* folder = std::getenv(profile::kFolderVariable)) parsed.profileFolder = folder;
   return parsed;
 }
 

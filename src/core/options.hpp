@@ -23,7 +23,8 @@ struct Options {
   bool logErrors = false;            ///< LOCKSTEP_LOG has "errors"
   bool logVariants = false;          ///< LOCKSTEP_LOG has "variants"
   std::string codegen;               ///< LOCKSTEP_CODEGEN; see core/codegen_override.hpp
-  bool keepLines = false;            ///< LOCKSTEP_CHECK or LOCKSTEP_PROFILE is set, whose reports name source lines
+  bool keepLines = false;            ///< LOCKSTEP_CHECK is set, whose reports name source lines
+  std::string profileFolder;         ///< where `lockstep profile` wants its records; empty without it
 };
 
 /// Parsed at the first call.

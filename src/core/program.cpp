@@ -160,6 +160,7 @@ std::optional<Error> Program::run(const Step& step, Devices devices, const std::
 Program::Build Program::perform(const Step& step, Device& device, std::string options, cl_int& code) {
   Build build{.status = CL_BUILD_ERROR, .options = options};
   code = step.failureCode;
+  profile::Span span(device, options);
   try {
     CodegenOverride codegen = takeCodegenOverride(options);
     build.describesArguments =
@@ -168,6 +169,7 @@ Program::Build Program::perform(const Step& step, Device& device, std::string op
     build.log = std::move(reply.log);
     build.binary = LoadedBinary::read(std::move(reply.binary));
     if (!build.binary) return build;
+    span.setBinary(build.binary->hash);
     if (build.binary->type == BinaryType::Executable) {
       build.executable = std::make_shared<DeviceProgram>(device, build.binary, std::move(codegen));
     }

@@ -18,7 +18,8 @@ Queue::Queue(Context& context, Device& device, cl_command_queue_properties prope
       device_(device),
       stream_(device.createStream()),
       properties_(properties),
-      propertyList_(std::move(propertyList)) {}
+      propertyList_(std::move(propertyList)),
+      profileId_(profile::addQueue(device)) {}
 
 void Queue::setProperties(cl_command_queue_properties properties) {
   if (((properties ^ this->properties()) & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) finish();

@@ -34,6 +34,8 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue, CL_INV
   Stream& stream() const { return *stream_; }
   cl_command_queue_properties properties() const { return properties_.load(std::memory_order_relaxed); }
   const std::vector<cl_queue_properties>& propertyList() const { return propertyList_; }
+  /// 0 unless `lockstep profile` runs the program.
+  uint32_t profileId() const { return profileId_; }
   /// Finishes the queue first, so that no command sees the order change.
   void setProperties(cl_command_queue_properties properties);
 
@@ -57,6 +59,7 @@ class Queue final : public ApiObject<cl_command_queue, ObjectKind::Queue, CL_INV
   std::unique_ptr<Stream> stream_;
   std::atomic<cl_command_queue_properties> properties_;
   std::vector<cl_queue_properties> propertyList_;
+  uint32_t profileId_;
 
   BriefMutex mutex_;
   Command* first_ = nullptr;

@@ -54,14 +54,21 @@ Address Storage::addressAway(MemorySpace& space) {
   return copyIn(space).address;
 }
 
+void Storage::transfer(const Copy& to, const Copy& from, const Mapping& part) {
+  const bool toHost = to.space == &hostMemory();
+  const profile::Span span(toHost ? profile::Activity::MoveToHost : profile::Activity::MoveToDevice,
+                           volumeOf(part.size));
+  (toHost ? from : to).space->transfer(to.box(part), from.box(part), part.size);
+}
+
 // All data goes by way of the host, which is the one space that every other can reach.
 void Storage::refresh(Copy& stale) {
   if (const Copy* source = findCurrent()) {
     const Mapping whole{.size = {bytes_, 1, 1}};
     Copy& host = copyIn(hostMemory());
-    if (!host.isCurrent) source->space->transfer(host.box(whole), source->box(whole), whole.size);
+    if (!host.isCurrent) transfer(host, *source, whole);
     host.isCurrent = true;
-    if (&stale != &host) stale.space->transfer(stale.box(whole), host.box(whole), whole.size);
+    if (&stale != &host) transfer(stale, host, whole);
   }
   stale.isCurrent = true;
 }
@@ -73,6 +80,8 @@ bool Storage::needsNoMove(MemorySpace& space) {
 }
 
 void Storage::initialize(Pitched to, Pitched contents, const Extent& size) {
+  const profile::Span span(profile::Activity::InitialCopy, volumeOf(size));
+  traffic_.hostWrites(volumeOf(size));
   MemorySpace& space = homeSpace_ != nullptr ? *homeSpace_ : hostMemory();
   space.transfer({acquire(space, Access::Write), to.rowPitch, to.slicePitch, true}, contents, size);
 }
@@ -84,7 +93,7 @@ void Storage::map(const Mapping& mapping) {
   Copy& host = copyIn(hostMemory());
   const Copy* source = findCurrent();
   if (host.isCurrent || source == nullptr || mapping.flags == CL_MAP_WRITE_INVALIDATE_REGION) return;
-  source->space->transfer(host.box(mapping), source->box(mapping), mapping.size);
+  transfer(host, *source, mapping);
   host.isCurrent = volumeOf(mapping.size) == bytes_;
   if (host.isCurrent) isOnlyHomeCurrent_ = false;
 }
@@ -97,7 +106,7 @@ void Storage::unmap(const Mapping& mapping) {
   Copy& host = copyIn(hostMemory());
   if (findCurrent() == nullptr) host.isCurrent = true;
   for (const Copy& copy : copies_) {
-    if (copy.isCurrent && &copy != &host) copy.space->transfer(copy.box(mapping), host.box(mapping), mapping.size);
+    if (copy.isCurrent && &copy != &host) transfer(copy, host, mapping);
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/context.hpp"
 #include "core/mapping.hpp"
+#include "core/profile/recorder.hpp"
 
 namespace lockstep {
 
@@ -43,6 +44,8 @@ class Storage {
   void unmap(const Mapping& mapping);
   bool isMapped() const { return mappingCount_ != 0; }
 
+  profile::Traffic& traffic() { return traffic_; }
+
  private:
   struct Copy {
     MemorySpace* space;
@@ -59,6 +62,8 @@ class Storage {
   Copy& copyIn(MemorySpace& space);
   Copy* findCopy(MemorySpace& space);
   Copy* findCurrent();
+  /// One of the two is the host's.
+  static void transfer(const Copy& to, const Copy& from, const Mapping& part);
   void refresh(Copy& stale);
   bool needsNoMove(MemorySpace& space);
   Address addressAway(MemorySpace& space);
@@ -74,6 +79,7 @@ class Storage {
   std::unique_ptr<Allocation> hostAllocation_;  ///< in place of `copies_`, if always on the host
   std::mutex mutex_;
   std::list<Copy> copies_;
+  profile::Traffic traffic_;
 };
 
 }  // namespace lockstep

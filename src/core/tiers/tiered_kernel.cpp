@@ -54,6 +54,7 @@ TieredKernel::TieredKernel(std::shared_ptr<const VariantSource> source, const Ke
     : source_(std::move(source)),
       forcedTier_(kernel.codegen.tier),
       forcedCandidate_(kernel.codegen.candidate),
+      record_(kernel.record),
       headStart_(std::make_shared<HeadStart>()) {
   if (!kernel.executable->optimize && !forcedTier_) forcedTier_ = Tier::Quick;
 }
@@ -85,6 +86,7 @@ TieredKernel::Code* TieredKernel::find(const Launch& launch) const {
 }
 
 TieredKernel::Code& TieredKernel::add(const Launch& launch) {
+  const profile::Span span(profile::Activity::CompileWait, record_);
   const std::scoped_lock lock(building_);
   if (Code* addedMeanwhile = find(launch)) return *addedMeanwhile;
   auto family = createFamily(launch);

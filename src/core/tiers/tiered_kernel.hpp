@@ -43,6 +43,7 @@ class TieredKernel : public DeviceKernel {
   std::shared_ptr<const VariantSource> source_;
   std::optional<Tier> forcedTier_;
   uint32_t forcedCandidate_;
+  const profile::KernelRecord* record_;
 
   const std::shared_ptr<HeadStart> headStart_;
   std::atomic_flag isExpected_;

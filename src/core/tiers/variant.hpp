@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/launch.hpp"
+#include "core/profile/recorder.hpp"
 #include "core/tiers/tier_policy.hpp"
 #include "protocol/hash.hpp"
 #include "protocol/kernel_info.hpp"
@@ -20,6 +21,10 @@ struct VariantSpec {
   Assumptions assumptions;
 };
 
+inline profile::Activity buildActivity(const VariantSpec& spec) {
+  return spec.tier == Tier::Quick ? profile::Activity::QuickBuild : profile::Activity::TunedBuild;
+}
+
 /// Compiled code. Each device has a subclass, and only its own source makes them.
 struct Variant {
   virtual ~Variant() = default;
@@ -27,7 +32,12 @@ struct Variant {
   std::vector<uint32_t> usefulWords;
   uint32_t candidateCount = 1;
   double buildSeconds = 0;
+  profile::VariantRecord* record = nullptr;  ///< for `lockstep profile`
 };
+
+inline void countBusy(const Variant& variant, uint64_t nanoseconds) {
+  profile::count(variant.record, &profile::VariantRecord::busyNanoseconds, nanoseconds);
+}
 
 /// Any number of threads may call it at once. It may outlive the kernel's OpenCL objects.
 class VariantSource {

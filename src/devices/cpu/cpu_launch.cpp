@@ -80,6 +80,7 @@ class TiledRun {
       runTiles(better, begin, watching ? std::min(begin + piece, end) : end);
       const uint64_t spent = nowNanoseconds() - start;
       start += spent;
+      countBusy(better != nullptr ? *better : first_, spent);
       const uint64_t busy = busy_ += spent;
       if (spent < kCheckInNanoseconds / 2) piece *= 2;
       if (watching) checkIn(busy);
@@ -119,7 +120,9 @@ class TiledRun {
 VariantFamily::Timing runWhole(const CpuVariant& variant, const Launch& launch) {
   const uint64_t start = nowNanoseconds();
   runBox(variant, launch, {.end = launch.header().globalSize});
-  return {toSeconds(nowNanoseconds() - start)};
+  const uint64_t spent = nowNanoseconds() - start;
+  countBusy(variant, spent);
+  return {toSeconds(spent)};
 }
 
 /// Costs a system call, but does not count the time for which the thread is preempted.
@@ -147,6 +150,9 @@ VariantFamily::Timing runRace(const VariantFamily::Turn& turn, const Launch& lau
       std::atomic_ref(timing.rivalSeconds[rival]) += now - std::exchange(start, now);
     }
   });
+  for (size_t i = 0; i < turn.rivals.size(); ++i) {
+    countBusy(*turn.rivals[i], static_cast<uint64_t>(1e9 * timing.rivalSeconds[i]));
+  }
   timing.busy = std::reduce(timing.rivalSeconds.begin(), timing.rivalSeconds.end());
   return timing;
 }
@@ -160,6 +166,7 @@ VariantFamily::Turn beginTurn(VariantFamily& family, const Launch& launch, uint6
   VariantFamily::Turn turn = family.begin(launch);
   if (!fits(*turn.variant)) turn.variant = &family.general();
   if (!std::ranges::all_of(turn.rivals, [&](const auto& rival) { return fits(*rival); })) turn.rivals = {};
+  profile::count(turn.variant->record, &profile::VariantRecord::launches);
   return turn;
 }
 

@@ -98,11 +98,14 @@ std::unique_ptr<Variant> CpuVariantSource::load(const VariantSpec& spec) const {
   auto variant = entry ? openEntry(*entry, cache.pathOf(key), kernel().name) : nullptr;
   if (!variant) return nullptr;
   bindImports(*variant);
+  variant->record =
+      profile::addVariant(source_.record, {.isForCpu = true, .wasCached = true}, cpuSpec(spec), variant->traits.plan);
   logVariant(kernel(), spec, "loaded from the cache: " + variant->traits.plan);
   return variant;
 }
 
 std::unique_ptr<Variant> CpuVariantSource::build(const VariantSpec& spec, const std::stop_token& stop) const {
+  const profile::Span span(buildActivity(spec), source_.record);
   const KernelCache& cache = KernelCache::ofUser();
   const CpuVariantRequest request{
       source_.executable->bytes, kernel().name, cpuSpec(spec), {source_.codegen.cpu}, cache.sourceFolder()};
@@ -118,6 +121,7 @@ std::unique_ptr<Variant> CpuVariantSource::build(const VariantSpec& spec, const 
   if (!variant)
     fail(CL_OUT_OF_RESOURCES, "the code of kernel '", kernel().name, "' cannot be loaded: ", SharedObject::lastError());
   bindImports(*variant);
+  variant->record = profile::addVariant(source_.record, {.isForCpu = true}, cpuSpec(spec), variant->traits.plan);
   logVariant(kernel(), spec, "built in " + formatSeconds(seconds) + ": " + variant->traits.plan);
   return variant;
 }

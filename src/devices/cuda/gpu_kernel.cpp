@@ -117,6 +117,7 @@ class GpuKernel final : public TieredKernel {
     if (!std::ranges::all_of(turn.rivals, [&](const auto& rival) { return fits(*rival, launch); })) turn.rivals = {};
     if (!turn.rivals.empty()) turn.variant = turn.rivals[turn.firstRival].get();
     if (!fits(*turn.variant, launch)) turn.variant = &family.general();
+    profile::count(turn.variant->record, &profile::VariantRecord::launches);
 
     if (!turn.rivals.empty() || isDueForTiming()) return TimedLaunch::run(family, turn, launch, blockBytes_, timeline);
     enqueueGrids(timeline, asGpuVariant(*turn.variant), launch);

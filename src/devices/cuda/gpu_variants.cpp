@@ -118,13 +118,16 @@ std::unique_ptr<Variant> GpuVariantSource::load(const VariantSpec& spec) const t
   if (!entry || !reply) return nullptr;
   std::memcpy(&seconds, entry->data(), sizeof seconds);
   auto variant = open(spec, reply->ptx, std::move(reply->traits), seconds);
-  logVariant(kernel(), spec, "loaded from the cache: " + describe(*variant));
+  const std::string plan = describe(*variant);
+  variant->record = profile::addVariant(source_.record, {.wasCached = true}, compilerSpec(spec), plan);
+  logVariant(kernel(), spec, "loaded from the cache: " + plan);
   return variant;
 } catch (const Error&) {
   return nullptr;  // A build replaces the entry, or fails with the reason.
 }
 
 std::unique_ptr<Variant> GpuVariantSource::build(const VariantSpec& spec, const std::stop_token& stop) const {
+  const profile::Span span(buildActivity(spec), source_.record);
   const GpuTarget target{"sm_" + std::to_string(gpu_.architecture()), maxPtxVersion()};
   const uint64_t start = nowNanoseconds();
   GpuVariantReply reply =
@@ -141,9 +144,10 @@ std::unique_ptr<Variant> GpuVariantSource::build(const VariantSpec& spec, const 
   auto variant = open(spec, reply.ptx, reply.traits, seconds);
   KernelCache::ofUser().store(keyOf(spec),
                               std::string(reinterpret_cast<const char*>(&seconds), sizeof seconds) + serialize(reply));
-  logVariant(
-      kernel(), spec,
-      "built in " + formatSeconds(seconds) + " (" + formatSeconds(compilerSeconds) + " to PTX): " + describe(*variant));
+  const std::string plan = describe(*variant);
+  variant->record = profile::addVariant(source_.record, {}, compilerSpec(spec), plan);
+  logVariant(kernel(), spec,
+             "built in " + formatSeconds(seconds) + " (" + formatSeconds(compilerSeconds) + " to PTX): " + plan);
   return variant;
 }
 

@@ -44,7 +44,12 @@ class DspLaunch final : public CoreJob {
       core.edma.reclaimKernelChannels();
       if (!hasFailed_.exchange(true)) failure_ = currentError();
     }
-    busyNanoseconds_ += nowNanoseconds() - start;
+    const uint64_t spent = nowNanoseconds() - start;
+    busyNanoseconds_ += spent;
+    countBusy(variant_, spent);
+    const Edma::Totals moved = core.edma.takeTotals();
+    profile::count(source_.record, &profile::KernelRecord::edmaTransfers, moved.transfers);
+    profile::count(source_.record, &profile::KernelRecord::edmaBytes, moved.bytes);
   }
 
   // For when it is over.

@@ -98,6 +98,8 @@ void Edma::perform(std::span<const Transfer> chain) {
   }
   for (const Transfer& transfer : chain) {
     if (isEmpty(transfer)) continue;
+    ++totals_.transfers;
+    totals_.bytes += static_cast<uint64_t>(transfer.lines) * transfer.lineBytes;
     for (ptrdiff_t line = 0; line < transfer.lines; ++line) {
       std::memmove(transfer.target + line * transfer.targetPitch, transfer.source + line * transfer.sourcePitch,
                    transfer.lineBytes);

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "devices/dsp/chip_model.hpp"
@@ -31,6 +32,11 @@ class Edma {
     Lasting,
   };
 
+  struct Totals {
+    uint64_t transfers = 0;
+    uint64_t bytes = 0;
+  };
+
   Edma(const ChipModel& chip, uint32_t core);
 
   /// 0 if no channel is free.
@@ -49,7 +55,10 @@ class Edma {
   void wait(Handle handle);
 
   /// On one of the channels that the runtime keeps for itself.
-  static void startUnmanaged(const Transfer& transfer) { perform({&transfer, 1}); }
+  void startUnmanaged(const Transfer& transfer) { perform({&transfer, 1}); }
+
+  /// What has been moved since the last call.
+  Totals takeTotals() { return std::exchange(totals_, {}); }
 
  private:
   struct Channel {
@@ -63,10 +72,11 @@ class Edma {
   Channel& channelOf(Handle handle);
   /// Emptied.
   std::vector<Transfer>& chainFor(Handle handle, int32_t count);
-  static void perform(std::span<const Transfer> chain);
+  void perform(std::span<const Transfer> chain);
 
   uint32_t core_;
   std::vector<Channel> channels_;
+  Totals totals_;
 };
 
 }  // namespace lockstep

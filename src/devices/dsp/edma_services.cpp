@@ -109,10 +109,11 @@ void wait(RunningKernel& kernel, EdmaMgr_Handle handle) {
   kernel.core().edma.wait(numberOf(handle));
 }
 
-void copyUnmanaged(RunningKernel& /*kernel*/, void* target, const void* source, uint32_t bytes, uint32_t lines,
+void copyUnmanaged(RunningKernel& kernel, void* target, const void* source, uint32_t bytes, uint32_t lines,
                    int32_t targetPitch, int32_t sourcePitch) {
-  Edma::startUnmanaged({static_cast<const std::byte*>(source), static_cast<Address>(target),
-                        static_cast<int32_t>(bytes), static_cast<int32_t>(lines), sourcePitch, targetPitch});
+  kernel.core().edma.startUnmanaged({static_cast<const std::byte*>(source), static_cast<Address>(target),
+                                     static_cast<int32_t>(bytes), static_cast<int32_t>(lines), sourcePitch,
+                                     targetPitch});
 }
 
 }  // namespace
