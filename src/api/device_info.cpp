@@ -2,6 +2,7 @@
 
 #include "api/entry.hpp"
 #include "api/platform.hpp"
+#include "core/options.hpp"
 
 namespace lockstep {
 namespace {
@@ -223,7 +224,8 @@ void describeDevice(Device& device, cl_device_info name, InfoWriter out) {
     case CL_DEVICE_PROFILE: return out.string(kProfile);
     case CL_DEVICE_VERSION: return out.string(kOpenClVersion);
     case CL_DEVICE_NUMERIC_VERSION: return out.value<cl_version>(kOpenClNumericVersion);
-    case CL_DRIVER_VERSION: return out.string(LOCKSTEP_VERSION);
+    // Clients keep binaries by this version, and one that was built without lines would give reports without them.
+    case CL_DRIVER_VERSION: return out.string(options().keepLines ? LOCKSTEP_VERSION "+lines" : LOCKSTEP_VERSION);
     // None has been submitted to Khronos.
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return out.string("v0000-01-01-00");
     default: return describePartitioning(device, name, out);

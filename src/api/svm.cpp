@@ -65,7 +65,7 @@ void* clSVMAlloc(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_uint
     checkAllocationSize(context, size);
     require(std::popcount(alignment) <= 1 && alignment <= kMaxSvmAlignment, CL_INVALID_VALUE, "the alignment ",
             alignment, " is not a power of two up to ", kMaxSvmAlignment);
-    return context.svm().allocate(size, alignment, (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) != 0);
+    return context.svm().allocate(size, alignment, flags);
   });
 }
 

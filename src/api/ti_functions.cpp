@@ -4,6 +4,8 @@
 #include <mutex>
 
 #include "api/entry.hpp"
+#include "core/check/api_checks.hpp"
+#include "core/check/known_memory.hpp"
 #include "core/host_memory.hpp"
 #include "core/kernel.hpp"
 #include "core/platform.hpp"
@@ -23,13 +25,16 @@ class MallocedBlocks {
   void* add(std::unique_ptr<Allocation> memory, size_t bytes) {
     const std::lock_guard lock(mutex_);
     Address start = memory->address();
-    blocks_[start] = {std::move(memory), start + bytes};
+    blocks_[start] = {std::move(memory), start + bytes, makeKnown(globalObject(ObjectRole::HostBlock, start, bytes))};
+    countHeld(kNoun, 1);
     return start;
   }
 
   bool remove(const void* start) {
     const std::lock_guard lock(mutex_);
-    return blocks_.erase(start) != 0;
+    if (blocks_.erase(start) == 0) return false;
+    countHeld(kNoun, -1);
+    return true;
   }
 
   bool contain(const void* pointer) {
@@ -39,9 +44,12 @@ class MallocedBlocks {
   }
 
  private:
+  static constexpr const char* kNoun = "host-allocated block";
+
   struct Block {
     std::unique_ptr<Allocation> memory;
     const void* end = nullptr;
+    std::shared_ptr<const void> known;  ///< to the checker
   };
 
   std::mutex mutex_;

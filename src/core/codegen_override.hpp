@@ -14,7 +14,8 @@ struct CodegenOverride {
   std::optional<Tier> tier;
   uint32_t candidate = 0;  ///< wraps around at the number of candidates
   ForcedGang gang;
-  std::string cpu;  ///< LLVM's name for it; empty for the host's
+  std::string cpu;      ///< LLVM's name for it; empty for the host's
+  uint32_t checks = 0;  ///< Check bits
 };
 
 /// Reads settings such as "tier=tuned,candidate=1,gang=16x32x4,cpu=x86-64-v3". Throws InvalidOption.

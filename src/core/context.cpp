@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "core/check/api_checks.hpp"
 #include "core/options.hpp"
 #include "core/process.hpp"
+#include "protocol/check_report.hpp"
 
 namespace lockstep {
 
@@ -45,7 +47,11 @@ void reportError(const Context* context, std::string_view what, const Error& err
   const bool prints = options().logErrors || error.isLoud();
   try {
     const std::string text = std::string(what) + " failed with " + errorName(error.code()) + ": " + error.what();
-    if (prints) std::fprintf(stderr, "lockstep: %s\n", text.c_str());
+    if ((options().checks & kCheckApi) != 0) {
+      reportRefusal(what, error, text);
+    } else if (prints) {
+      std::fprintf(stderr, "lockstep: %s\n", text.c_str());
+    }
     if (context != nullptr) context->notify(text);
   } catch (const std::bad_alloc&) {
     if (prints) std::fprintf(stderr, "lockstep: %s\n", error.what());

@@ -73,6 +73,7 @@ class DeviceProgram {
 
   Device& device() const { return device_; }
   const ProgramInfo& info() const { return executable_->info; }
+  bool isChecked() const { return codegen_.checks != 0; }
   /// `index` is that in info().kernels.
   DeviceKernel& kernel(size_t index);
 

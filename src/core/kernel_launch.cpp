@@ -1,5 +1,6 @@
 #include "core/kernel_launch.hpp"
 
+#include "core/check/checked_launch.hpp"
 #include "core/image.hpp"
 #include "core/printf_output.hpp"
 
@@ -41,6 +42,9 @@ KernelLaunch::KernelLaunch(const Kernel& kernel, const Kernel::Binding& binding,
   header().dynamicLocalBytes = static_cast<uint32_t>(kernel.paddedLocalArgumentBytes());
   header().programGlobals = reinterpret_cast<uintptr_t>(program_->prepareGlobals());
   facts_ = describeRange(range) | bindMemory(kernel);
+  if (program_->isChecked()) {
+    for (const Kernel::Argument& argument : kernel.arguments()) localBytes_.push_back(argument.localBytes);
+  }
   code_ = &binding.code->prepare(launch());
   profileId_ = binding.code->profileId;
 }
@@ -120,7 +124,7 @@ void KernelLaunch::run(Stream& stream) {
   if (info_.usesPrintf && !stream.device().description().prints) {
     runAndPrint(stream);
   } else {
-    code_->run(stream, launch());
+    runCode(stream);
   }
 }
 
@@ -143,6 +147,14 @@ void KernelLaunch::attribute(profile::CommandRecord& command) const {
   }
 }
 
+void KernelLaunch::runCode(Stream& stream) const {
+  Launch whole = launch();
+  if (!program_->isChecked()) return code_->run(stream, whole);
+  CheckedLaunch check(program_->info(), info_, whole, localBytes_);
+  whole.check = &check;
+  code_->run(stream, whole);
+}
+
 void KernelLaunch::runAndPrint(Stream& stream) {
   const std::unique_ptr<Allocation> buffer = stream.device().memory().allocate(kPrintfBufferBytes);
   const Pitched onDevice{.address = buffer->address(), .isOnDevice = true};
@@ -152,7 +164,7 @@ void KernelLaunch::runAndPrint(Stream& stream) {
 
   stream.copy(onDevice, onHost(), size());
   header().printfBuffer = reinterpret_cast<uintptr_t>(onDevice.address);
-  code_->run(stream, launch());
+  runCode(stream);
   stream.copy(onHost(), onDevice, size());
   words.resize(usedPrintfWords(words));
   stream.copy(onHost(), onDevice, size());

@@ -35,6 +35,7 @@ class KernelLaunch {
   Launch launch() const { return {block_, facts_, timeoutMilliseconds_, {operands_.data(), info_.args.size()}}; }
   uint32_t describeRange(const NdRange& range);
   uint32_t bindMemory(const Kernel& kernel);
+  void runCode(Stream& stream) const;
   void runAndPrint(Stream& stream);
 
   std::shared_ptr<DeviceProgram> program_;
@@ -42,6 +43,7 @@ class KernelLaunch {
   SmallArray<std::byte, kUsualBlockBytes + kMaxTypeAlignment> storage_;
   std::byte* block_;                                  ///< the aligned part of `storage_`
   SmallArray<Ref<Memory>, kUsualOperands> operands_;  ///< by argument
+  std::vector<size_t> localBytes_;                    ///< by argument, if it is checked
   uint32_t facts_ = 0;
   uint32_t timeoutMilliseconds_;
   std::vector<std::shared_ptr<Storage>> mirroredSvm_;  ///< that the kernel may reach

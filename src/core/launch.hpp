@@ -11,6 +11,7 @@
 
 namespace lockstep {
 
+class CheckedLaunch;
 class Memory;
 
 inline uint64_t volumeOf(const Extent& extent) {
@@ -33,6 +34,7 @@ struct Launch {
   uint32_t facts = 0;                     ///< the LaunchFact bits that hold
   uint32_t timeoutMilliseconds = 0;       ///< for a device whose queues can have one; 0 if there is none
   std::span<const Ref<Memory>> operands;  ///< by argument; null where that is no memory object
+  CheckedLaunch* check = nullptr;         ///< while a launch with checked variants runs
 
   const LaunchHeader& header() const { return *reinterpret_cast<const LaunchHeader*>(block); }
   uint64_t itemCount() const { return volumeOf(header().globalSize); }

@@ -2,7 +2,9 @@
 
 #include <tuple>
 
+#include "core/check/known_memory.hpp"
 #include "core/host_memory.hpp"
+#include "core/options.hpp"
 
 namespace lockstep {
 namespace {
@@ -54,6 +56,8 @@ Buffer::Buffer(Context& context, size_t size, const MemorySpec& spec)
   if ((spec.flags & CL_MEM_COPY_HOST_PTR) != 0) {
     storage().initialize({}, {static_cast<Address>(spec.hostPointer)}, {size, 1, 1});
   }
+  if (options().kernelChecks != 0)
+    known_ = makeKnown(globalObject(ObjectRole::Buffer, hostAddress(), size, spec.flags));
 }
 
 Buffer::Buffer(Buffer& parent, const cl_buffer_region& region, cl_mem_flags flags)

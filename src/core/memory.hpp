@@ -81,6 +81,9 @@ class Buffer final : public Memory {
   Buffer(Buffer& parent, const cl_buffer_region& region, cl_mem_flags flags);
 
   bool isSubBuffer() const { return parent() != nullptr; }
+
+ private:
+  std::shared_ptr<const void> known_;  ///< to the checker
 };
 
 }  // namespace lockstep

@@ -26,6 +26,8 @@ enum class ObjectKind : uint32_t {
   Kernel,
 };
 
+const char* nameOf(ObjectKind kind);
+
 /// The ICD dispatch table; defined in api/dispatch.cpp.
 extern const void* const kDispatchTable;
 
@@ -50,7 +52,7 @@ class Object : public Handle {
   }
 
   cl_uint applicationRefs() const { return counts_.load(std::memory_order_relaxed) / kApplicationRef; }
-  void retainForApplication() { counts_.fetch_add(kApplicationRef, std::memory_order_relaxed); }
+  void retainForApplication();
   /// False, and no change, if the application holds no reference.
   [[nodiscard]] bool releaseForApplication();
 

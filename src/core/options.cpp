@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "protocol/check_report.hpp"
 #include "protocol/profile_records.hpp"
 
 namespace lockstep {
@@ -25,6 +26,19 @@ std::vector<std::string> listVariable(const char* name) {
   return words;
 }
 
+void parseChecks(Options& parsed) {
+  for (const std::string& word : listVariable(kChecksVariable)) {
+    const auto* known = std::ranges::find(kCheckNames, word, &CheckName::name);
+    if (known != kCheckNames.end()) {
+      parsed.checks |= known->bits;
+    } else {
+      std::fprintf(stderr, "lockstep: %s names '%s', which is no check\n", kChecksVariable, word.c_str());
+    }
+  }
+  if ((parsed.checks & kCompiledChecks) != 0) parsed.kernelChecks = (parsed.checks & kCompiledChecks) | kCheckBounds;
+  if (const char* folder = std::getenv(kCheckFolderVariable)) parsed.checkFolder = folder;
+}
+
 Options parseEnvironment() {
   Options parsed;
   parsed.devices = listVariable("LOCKSTEP_DEVICES");
@@ -32,7 +46,8 @@ Options parseEnvironment() {
   parsed.logErrors = std::ranges::count(log, "errors") != 0;
   parsed.logVariants = std::ranges::count(log, "variants") != 0;
   for (const std::string& setting : listVariable("LOCKSTEP_CODEGEN")) parsed.codegen += setting + ',';
-  parsed.keepLines = !listVariable("LOCKSTEP_CHECK").empty();
+  parseChecks(parsed);
+  parsed.keepLines = parsed.kernelChecks != 0;
   if (const char* folder = std::getenv(profile::kFolderVariable)) parsed.profileFolder = folder;
   return parsed;
 }

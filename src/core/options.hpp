@@ -22,6 +22,9 @@ struct Options {
   std::vector<std::string> devices;  ///< LOCKSTEP_DEVICES; empty means the default ones
   bool logErrors = false;            ///< LOCKSTEP_LOG has "errors"
   bool logVariants = false;          ///< LOCKSTEP_LOG has "variants"
+  uint32_t checks = 0;               ///< LOCKSTEP_CHECK, as Check and RuntimeCheck bits
+  uint32_t kernelChecks = 0;         ///< the Check bits of those; with any, kCheckBounds
+  std::string checkFolder;           ///< where `lockstep check` wants its records; empty without it
   std::string codegen;               ///< LOCKSTEP_CODEGEN; see core/codegen_override.hpp
   bool keepLines = false;            ///< LOCKSTEP_CHECK is set, whose reports name source lines
   std::string profileFolder;         ///< where `lockstep profile` wants its records; empty without it

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/cached_compiler.hpp"
+#include "core/options.hpp"
 #include "protocol/build_options.hpp"
 
 namespace lockstep {
@@ -163,6 +164,8 @@ Program::Build Program::perform(const Step& step, Device& device, std::string op
   profile::Span span(device, options);
   try {
     CodegenOverride codegen = takeCodegenOverride(options);
+    codegen.checks = lockstep::options().kernelChecks;
+    if (!device.dialect().tiDsp) codegen.checks &= ~kCheckEdma;
     build.describesArguments =
         parseBuildOptions(options, step.options, device.dialect().tiDsp).kernelArgInfo || step.inputsDescribeArguments;
     ProgramReply reply = step.produce(device, options);

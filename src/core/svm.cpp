@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
+#include "core/check/api_checks.hpp"
+#include "core/check/known_memory.hpp"
 #include "core/host_memory.hpp"
 #include "core/storage.hpp"
 
 namespace lockstep {
+
+constexpr const char* kNoun = "SVM allocation";
 
 SvmHeap::SvmHeap(std::span<const Ref<Device>> devices) {
   for (const Ref<Device>& device : devices) {
@@ -13,10 +17,10 @@ SvmHeap::SvmHeap(std::span<const Ref<Device>> devices) {
   }
 }
 
-void* SvmHeap::allocate(size_t bytes, size_t alignment, bool isFineGrained) {
+void* SvmHeap::allocate(size_t bytes, size_t alignment, cl_svm_mem_flags flags) {
   alignment = std::max(alignment, kMaxTypeAlignment);
   size_t room = bytes + alignment - kMaxTypeAlignment;
-  const bool isMirrored = !deviceSpaces_.empty() && !isFineGrained;
+  const bool isMirrored = !deviceSpaces_.empty() && (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) == 0;
   Block block{isMirrored ? deviceSpaces_.front()->allocateMirrored(room, deviceSpaces_) : hostMemory().allocate(room),
               bytes};
   void* pointer = block.allocation->address();
@@ -25,6 +29,8 @@ void* SvmHeap::allocate(size_t bytes, size_t alignment, bool isFineGrained) {
     block.mirrored = std::make_shared<Storage>(*deviceSpaces_.front(), std::move(block.allocation),
                                                static_cast<Address>(pointer), bytes);
   }
+  block.known = makeKnown(globalObject(ObjectRole::Svm, pointer, bytes, flags));
+  countHeld(kNoun, 1);
   const std::lock_guard lock(mutex_);
   blocks_.emplace(pointer, std::move(block));
   return pointer;
@@ -34,6 +40,7 @@ bool SvmHeap::free(void* pointer) {
   std::unique_lock lock(mutex_);
   const auto removed = blocks_.extract(pointer);
   lock.unlock();
+  if (!removed.empty()) countHeld(kNoun, -1);
   return !removed.empty();
 }
 

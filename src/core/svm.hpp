@@ -18,7 +18,7 @@ class SvmHeap {
  public:
   explicit SvmHeap(std::span<const Ref<Device>> devices);
 
-  void* allocate(size_t bytes, size_t alignment, bool isFineGrained);
+  void* allocate(size_t bytes, size_t alignment, cl_svm_mem_flags flags);
   /// False if `pointer` is not the start of an allocation.
   bool free(void* pointer);
   /// The whole allocation that `pointer` lies in.
@@ -34,6 +34,7 @@ class SvmHeap {
     std::unique_ptr<Allocation> allocation;
     size_t bytes;
     std::shared_ptr<Storage> mirrored;  ///< if so, it has the allocation
+    std::shared_ptr<const void> known;  ///< to the checker
   };
 
   std::vector<MemorySpace*> deviceSpaces_;

@@ -10,6 +10,7 @@
 #include "devices/cpu/cpu_device.hpp"
 #include "devices/cuda/cuda_device.hpp"
 #include "devices/dsp/dsp_device.hpp"
+#include "protocol/check_report.hpp"
 
 namespace lockstep {
 namespace {
@@ -31,6 +32,7 @@ Devices complain(const std::string& name, const std::string& reason) {
 }
 
 Devices findGpus(const std::string& name) {
+  if (options().kernelChecks != 0) return complain(name, kCheckedOnHostOnly);
   const CudaDevices& gpus = cudaDevices();
   if (gpus.devices.empty() && !options().devices.empty()) return complain(name, gpus.reasonForNone);
   if (name == "gpu") return gpus.devices;
@@ -77,6 +79,7 @@ std::list<Selection>& selections() {
   struct Selections {
     Selections() {
       std::vector<std::string> names = options().devices;
+      if (names.empty() && options().kernelChecks != 0) names = {"cpu", "cpu-as-gpu"};
       if (names.empty()) names = {"gpu", "cpu"};
       if (selectsDsp() && tiOptions().cpuDeviceEnable) names.emplace_back("cpu");
       for (const std::string& name : names) {

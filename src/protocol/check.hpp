@@ -18,6 +18,7 @@ enum Check : uint32_t {
   kCheckRaces = 1U << 1,
   kCheckUnwritten = 1U << 2,
   kCheckBarriers = 1U << 3,
+  kCheckEdma = 1U << 4,  ///< on the DSP: the runtime has to see every access of a kernel that starts transfers
 };
 
 enum class CheckSpace : uint8_t { Private, Global, Constant, Local, Generic };

@@ -2,11 +2,13 @@
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
+#include <cereal/types/optional.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/variant.hpp>
 #include <cereal/types/vector.hpp>
 #include <sstream>
 
+#include "protocol/check_report.hpp"
 #include "protocol/messages.hpp"
 #include "protocol/program_binary.hpp"
 
@@ -50,6 +52,9 @@ FIELDS(CpuVariantRequest, binary, kernel, spec, cpu, sourceFolder)
 FIELDS(GpuTarget, architecture, maxPtxVersion)
 FIELDS(GpuVariantReply, ptx, traits, log)
 FIELDS(GpuVariantRequest, binary, kernel, spec, gpu)
+FIELDS(ReportAccess, action, chain, item, group, hasItem)
+FIELDS(ReportObject, role, name, space, size)
+FIELDS(Report, kind, severity, message, kernel, accesses, object, offset, size, call, code, key, isAboutLeak)
 
 template <class T>
 std::string serialize(const T& value) {
@@ -83,5 +88,6 @@ INSTANTIATE(CpuVariantReply)
 INSTANTIATE(GpuVariantReply)
 INSTANTIATE(CodeSpec)
 INSTANTIATE(ProgramBinary)
+INSTANTIATE(Report)
 
 }  // namespace lockstep

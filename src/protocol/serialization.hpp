@@ -1,4 +1,4 @@
-// Defined for Request, each Reply, CodeSpec and ProgramBinary.
+// Defined for Request, each Reply, CodeSpec, ProgramBinary and Report.
 // Equal values give equal bytes, so the bytes can be hashed into a cache key.
 #pragma once
 

@@ -5,6 +5,7 @@
 
 namespace lockstep::tools {
 
+void addCheckCommand(CLI::App& app);
 void addCompileCommand(CLI::App& app);
 void addInfoCommand(CLI::App& app);
 void addRunCommand(CLI::App& app);

@@ -37,6 +37,7 @@ int main(int argc, char** argv) {
   app.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
   app.require_subcommand(1);
   lockstep::tools::addRunCommand(app);
+  lockstep::tools::addCheckCommand(app);
   lockstep::tools::addInfoCommand(app);
   lockstep::tools::addCompileCommand(app);
   try {

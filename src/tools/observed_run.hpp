@@ -10,6 +10,9 @@
 
 namespace lockstep::tools {
 
+/// Throws "cannot WHAT", with the reason that errno gives.
+[[noreturn]] void failTo(const std::string& what);
+
 /// How a program has ended.
 struct Ending {
   int status = 0;  ///< as a shell gives it

@@ -4,6 +4,7 @@
 #include <ctime>
 #include <numeric>
 
+#include "core/check/checked_call.hpp"
 #include "core/error.hpp"
 #include "core/process.hpp"
 #include "core/thread_pool.hpp"
@@ -29,7 +30,10 @@ double toSeconds(uint64_t nanoseconds) {
 }
 
 void runBox(const CpuVariant& variant, const Launch& launch, const Box& box) {
-  callKernel(variant.entry, launch.block, arenaBytes(variant.traits, launch.header()), box);
+  const uint64_t arena = arenaBytes(variant.traits, launch.header());
+  if (launch.check == nullptr) return callKernel(variant.entry, launch.block, arena, box);
+  CheckedCall call(*launch.check, variant.traits.check, launch.block);
+  callKernel(variant.entry, call.block(), arena, box);
 }
 
 /// Between 1 and `most`: how many parts a launch is worth being cut into.

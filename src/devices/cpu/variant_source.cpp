@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "core/check/kernel_hooks.hpp"
 #include "core/compiler_client.hpp"
 #include "core/error.hpp"
 #include "core/kernel_cache.hpp"
@@ -70,12 +71,13 @@ std::unique_ptr<CpuVariant> openEntry(std::string_view entry, const std::string&
 
 CodeSpec CpuVariantSource::cpuSpec(const VariantSpec& spec) const {
   const ForcedGang gang = spec.tier == source_.codegen.tier ? source_.codegen.gang : ForcedGang{};
-  return {spec.tier, spec.candidate, spec.assumptions.facts, spec.assumptions.words, gang};
+  return {spec.tier, spec.candidate, spec.assumptions.facts, spec.assumptions.words, gang, source_.codegen.checks};
 }
 
 void CpuVariantSource::bindImports(const CpuVariant& variant) const {
   for (const std::string& name : variant.traits.hostImports) {
-    void* function = hostFunctions_ != nullptr ? hostFunctions_(name) : nullptr;
+    void* function = findCheckHook(name);
+    if (function == nullptr && hostFunctions_ != nullptr) function = hostFunctions_(name);
     auto* slot = static_cast<void**>(variant.code.symbol(hostImportSlot(name)));
     require(function != nullptr && slot != nullptr, CL_OUT_OF_RESOURCES, "kernel '", kernel().name, "' calls ", name,
             ", which this device does not have");

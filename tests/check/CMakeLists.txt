@@ -1,0 +1,5 @@
+add_library(check-test-fixture STATIC fixture/check_session.cpp)
+target_link_libraries(check-test-fixture PUBLIC lockstep-test-main tools-records)
+target_compile_options(check-test-fixture PRIVATE -O0)
+
+lockstep_add_tests(check-tests LIBRARIES check-test-fixture)
