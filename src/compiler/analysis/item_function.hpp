@@ -38,6 +38,8 @@ inline constexpr llvm::StringLiteral kBarrierPrimitive = "__ls_barrier";
 inline constexpr llvm::StringLiteral kShufflePrimitive = "__ls_sub_group_shuffle";
 inline constexpr llvm::StringLiteral kBallotPrimitive = "__ls_sub_group_ballot";
 inline constexpr llvm::StringLiteral kSubGroupBarrierPrimitive = "__ls_sub_group_barrier";
+/// See check/guards.hpp. Its result is zero.
+inline constexpr llvm::StringLiteral kGuardPrimitive = "__ls_guard";
 
 // The target supplies these at every vector width, under the same name plus a dot and the width.
 inline constexpr llvm::StringLiteral kReciprocalPrimitive = "__ls_reciprocal_estimate";

@@ -5,6 +5,8 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/analysis/item_function.hpp"
+
 namespace lockstep {
 
 using namespace llvm;
@@ -25,7 +27,7 @@ std::optional<int64_t> stepOfPhi(const PHINode& phi, const Loop& loop) {
 
 std::optional<int64_t> stepOf(const Value* value, const Loop& loop, unsigned depth) {
   constexpr unsigned kMaxDepth = 10;
-  if (loop.isLoopInvariant(value)) return 0;
+  if (loop.isLoopInvariant(value) || isCallTo(*value, kGuardPrimitive)) return 0;
   if (const auto* phi = dyn_cast<PHINode>(value)) return stepOfPhi(*phi, loop);
   if (depth == kMaxDepth) return std::nullopt;
 

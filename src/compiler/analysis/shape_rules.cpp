@@ -155,6 +155,7 @@ Shape comparisonShape(const ICmpInst& comparison, const ShapeAnalysis& shapes) {
 Shape callShape(const CallInst& call, const ShapeAnalysis& shapes) {
   const Gang& gang = shapes.gang();
   const Shape opaque = opaqueShape(call, shapes);
+  if (isCallTo(call, kGuardPrimitive)) return Shape::constant(0);
   if (isCallTo(call, kBallotPrimitive)) {
     return Shape::varyingOver((opaque.varying | shapes.flow().node(call.getParent()).maskBits) & gang.partBits());
   }

@@ -38,7 +38,8 @@ struct VariantBuild {
         kernel(findKernel(program.info, request.kernel)),
         machine(Machine::get(target, codeGenLevel(program, request.spec.tier))),
         module(kernel.name, context) {
-    context.setDiscardValueNames(!observer);
+    // The checker's reports name private variables.
+    context.setDiscardValueNames(!observer && request.spec.checks == 0);
     finished(VariantPhase::Target);
     loadKernel(module, program, kernel.name);
     finished(VariantPhase::Load);

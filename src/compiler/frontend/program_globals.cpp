@@ -15,6 +15,9 @@ using namespace llvm;
 namespace lockstep {
 namespace {
 
+/// Its operands are those of a MovedVariable.
+constexpr StringLiteral kVariableMetadata = "lockstep.variable";
+
 SmallVector<GlobalVariable*> variablesToMove(Module& module) {
   GlobalSet moved;
   for (GlobalVariable& variable : module.globals()) {
@@ -66,7 +69,7 @@ void createInitializerKernel(Module& module, ArrayRef<GlobalVariable*> variables
   builder.CreateRetVoid();
 }
 
-Value* addressIn(Function& function, PointerType* type, uint64_t offset) {
+Value* addressIn(Function& function, const GlobalVariable& variable, uint64_t offset) {
   IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   FunctionCallee primitive =
       function.getParent()->getOrInsertFunction("__ls_launch_header", builder.getPtrTy(kConstantSpace));
@@ -76,7 +79,13 @@ Value* addressIn(Function& function, PointerType* type, uint64_t offset) {
   header->setDoesNotAccessMemory();
   Value* field =
       builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), header, offsetof(LaunchHeader, programGlobals));
-  return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), builder.CreateLoad(type, field), offset);
+  LoadInst* base = builder.CreateLoad(variable.getType(), field);
+  const auto number = [&](uint64_t value) { return ConstantAsMetadata::get(builder.getInt64(value)); };
+  base->setMetadata(
+      kVariableMetadata,
+      MDNode::get(builder.getContext(), {MDString::get(builder.getContext(), variable.getName()), number(offset),
+                                         number(function.getDataLayout().getTypeAllocSize(variable.getValueType()))}));
+  return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, offset);
 }
 
 void replaceWithOffset(GlobalVariable& variable, uint64_t offset) {
@@ -86,7 +95,7 @@ void replaceWithOffset(GlobalVariable& variable, uint64_t offset) {
   for (Use& use : make_early_inc_range(variable.uses())) {
     Function* function = cast<Instruction>(use.getUser())->getFunction();
     Value*& address = addresses[function];
-    if (address == nullptr) address = addressIn(*function, variable.getType(), offset);
+    if (address == nullptr) address = addressIn(*function, variable, offset);
     use.set(address);
   }
   variable.eraseFromParent();
@@ -99,6 +108,16 @@ bool isMutableProgramVariable(const GlobalValue* value) {
   // LLVM's own lists, such as that of what is marked `used`, look like variables.
   return variable != nullptr && variable->getAddressSpace() == kGlobalSpace && variable->hasInitializer() &&
          !variable->isConstant() && !variable->hasAppendingLinkage();
+}
+
+std::optional<MovedVariable> movedVariable(const Value& base) {
+  const auto* load = dyn_cast<LoadInst>(&base);
+  const MDNode* note = load == nullptr ? nullptr : load->getMetadata(kVariableMetadata);
+  if (note == nullptr) return std::nullopt;
+  const auto number = [&](unsigned index) {
+    return mdconst::extract<ConstantInt>(note->getOperand(index))->getZExtValue();
+  };
+  return MovedVariable{cast<MDString>(note->getOperand(0))->getString().str(), number(1), number(2)};
 }
 
 uint64_t moveProgramGlobals(Module& module, uint64_t maxVariableBytes) {

@@ -136,7 +136,7 @@ void collectNumberWords(Function& function, const Value* block, const KernelInfo
   forEachRead(function, block, [&](LoadInst& load, uint64_t offset, uint64_t bytes) {
     if (load.getType()->isFPOrFPVectorTy() ? floats == Floats::Ignored : !load.getType()->isIntOrIntVectorTy()) return;
     for (uint64_t at = alignDown(offset, kWordBytes); at < offset + bytes; at += kWordBytes) {
-      if (!holdsAddress(at) && !is_contained(offsets, at)) offsets.push_back(at);
+      if (at < kernel.launchBlockSize && !holdsAddress(at) && !is_contained(offsets, at)) offsets.push_back(at);
     }
   });
 }

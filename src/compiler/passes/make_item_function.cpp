@@ -99,7 +99,7 @@ ItemFunction makeItemFunction(Function& kernel, const KernelInfo& info) {
   }
   const SmallVector<GlobalVariable*> variables = localVariablesOf(kernel);
   for (const GlobalVariable* variable : variables) {
-    result.pointers.push_back({Kind::LocalVariable, result.staticLocalBytes});
+    result.pointers.push_back({Kind::LocalVariable, result.staticLocalBytes, variable});
     result.staticLocalBytes +=
         alignTo(kernel.getDataLayout().getTypeAllocSize(variable->getValueType()), kMaxTypeAlignment);
   }

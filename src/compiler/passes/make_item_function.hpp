@@ -9,6 +9,7 @@ struct PointerSource {
   enum class Kind : uint8_t { Buffer, LocalArgument, LocalVariable, GroupScratch };
   Kind kind = Kind::Buffer;
   uint64_t offset = 0;  ///< of the argument in the launch block, or of the variable in the arena
+  const llvm::GlobalVariable* variable = nullptr;
 };
 
 struct ItemFunction {

@@ -65,7 +65,7 @@ bool contains(const Loop& loop, function_ref<bool(Instruction&)> test) {
 /// Whether the value follows from loop counters that start at constants.
 bool followsFromCounters(const Value* value, unsigned depth) {
   constexpr unsigned kMaxDepth = 8;
-  if (isa<Constant, AllocaInst>(value)) return true;
+  if (isa<Constant, AllocaInst>(value) || isCallTo(*value, kGuardPrimitive)) return true;
   if (const auto* phi = dyn_cast<PHINode>(value))
     return any_of(phi->incoming_values(), IsaPred<ConstantInt, AllocaInst>);
   const auto follows = [&](const Value* operand) { return followsFromCounters(operand, depth + 1); };

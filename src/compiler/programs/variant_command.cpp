@@ -36,6 +36,7 @@ void declareOptions(CLI::App& command, Settings& settings) {
   command.add_option("--tier", settings.tier)->check(CLI::IsMember({"quick", "tuned"}))->capture_default_str();
   command.add_option("--candidate", spec.candidate, "Which of the tuned tier's plans");
   command.add_option("--facts", spec.facts, "LaunchFact bits to assume");
+  command.add_option("--checks", spec.checks, "Check bits: what to instrument the kernel for");
   addList("--global", settings.globalSize, "X,Y,Z: a global size to assume");
   addList("--local", settings.localSize, "X,Y,Z: a local size to assume");
   addList("--arg", settings.knownArguments, "NAME=INTEGER: an argument's bits to assume");

@@ -5,6 +5,9 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/check/guards.hpp"
+#include "compiler/check/keep_faults.hpp"
+#include "compiler/check/place_guards.hpp"
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/inline_calls.hpp"
 #include "compiler/passes/lower_private_memory.hpp"
@@ -66,7 +69,8 @@ ItemPipeline::ItemPipeline(Module& module, const KernelInfo& kernel, const CodeS
       known_(spec.knownWords, spec.facts, kernel.maxGroupSize),
       passes_(&machine),
       optimize_(optimize),
-      tuned_(optimize && spec.tier == Tier::Tuned) {
+      tuned_(optimize && spec.tier == Tier::Tuned),
+      checks_(spec.checks) {
   retarget(module, machine);
 }
 
@@ -82,7 +86,10 @@ void ItemPipeline::prepareLoops(Function& function) {
   passes_.run(function, kPrepareLoops);
 }
 
-void ItemPipeline::makeItem(function_ref<void(Function&)> foldConstants, function_ref<void(Function&)> prepareKernel) {
+void ItemPipeline::inlineKernel(function_ref<void(Function&)> foldConstants,
+                                function_ref<void(Function&)> prepareKernel) {
+  std::optional<OpaqueConstants> opaque;
+  if (checks_ != 0) opaque.emplace(module_);
   Function& kernel = *module_.getFunction(kernel_.name);
   inlineCalls(
       kernel,
@@ -91,14 +98,32 @@ void ItemPipeline::makeItem(function_ref<void(Function&)> foldConstants, functio
         guardDivisions(function);
         dropPrivateVolatility(function);
         if (function.size() > kMostBlocks) promoteLocally(function);
-        passes_.run(function, kPromote);
+        if (checks_ != 0) {
+          promoteKeepingFaults(function, passes_);
+        } else {
+          passes_.run(function, kPromote);
+        }
         census_.count(function);
       },
-      [&](Function& function) { passes_.run(function, kShrink); });
+      [&](Function& function) {
+        if (checks_ == 0) passes_.run(function, kShrink);
+      });
   if (prepareKernel) prepareKernel(kernel);
   item_ = makeItemFunction(kernel, kernel_);
+  dropPrivateVolatility(*item_.function);
+  if (checks_ != 0) promoteKeepingFaults(*item_.function, passes_);
+}
+
+void ItemPipeline::placeGuards() {
+  GuardPlacer(item_, kernel_, checkTraits_).run();
+  passes_.run(*item_.function, "instsimplify");
+  removePassingGuards(*item_.function);
+}
+
+void ItemPipeline::makeItem(function_ref<void(Function&)> foldConstants, function_ref<void(Function&)> prepareKernel) {
+  inlineKernel(foldConstants, prepareKernel);
+  if (checks_ != 0) placeGuards();
   Function& item = *item_.function;
-  dropPrivateVolatility(item);
   passes_.run(item, "sroa<modify-cfg>");
   specialize(item);
   // Common subexpressions go before InstCombine, which would fold a negation into one copy of a product.
@@ -108,8 +133,15 @@ void ItemPipeline::makeItem(function_ref<void(Function&)> foldConstants, functio
   lowerWorkItemIds(item, tiling_, known_);
   specialize(item);
   passes_.run(item, kCombine);
+  removePassingGuards(item);
   expandMemoryIntrinsics(item);
   passes_.run(item, kTidy);
+}
+
+void ItemPipeline::afterUnrolling() {
+  Function& item = *item_.function;
+  passes_.run(item, kAfterUnrolling);
+  if (removePassingGuards(item)) passes_.run(item, kAfterUnrolling);
 }
 
 void ItemPipeline::optimizeItem(unsigned rowSteps, BarrierCost barriers) {
@@ -122,7 +154,7 @@ void ItemPipeline::optimizeItem(unsigned rowSteps, BarrierCost barriers) {
     constexpr unsigned kMostRounds = 3;
     passes_.run(item, kPrepareLoops);
     for (unsigned round = 0; round < kMostRounds && unrollShortLoops(item, passes_, barriers); ++round) {
-      passes_.run(item, kAfterUnrolling);
+      afterUnrolling();
       specialize(item);
       passes_.run(item, kPrepareLoops);
     }
@@ -130,7 +162,7 @@ void ItemPipeline::optimizeItem(unsigned rowSteps, BarrierCost barriers) {
   if (!keepsVectors) splitVectors(item, passes_);
   if (tuned_ && affordsLoopPasses) {
     passes_.run(item, kOptimizeItem);
-    if (!keepsVectors && unrollRowWalks(item, passes_, rowSteps)) passes_.run(item, kAfterUnrolling);
+    if (!keepsVectors && unrollRowWalks(item, passes_, rowSteps)) afterUnrolling();
   } else if (affordsLoopPasses) {
     passes_.run(item, kPrepareLoops);
   }
@@ -154,7 +186,8 @@ void ItemPipeline::optimizeAssembled(Function& function) {
 }
 
 VariantTraits ItemPipeline::commonTraits(ArrayRef<Function*> code, Floats floats) const {
-  VariantTraits traits{.tilesFreely = tiling_ == Tiling::Free, .arenaFixedBytes = item_.staticLocalBytes};
+  VariantTraits traits{
+      .tilesFreely = tiling_ == Tiling::Free, .arenaFixedBytes = item_.staticLocalBytes, .check = checkTraits_};
   if (is_contained(map_range(item_.pointers, std::mem_fn(&PointerSource::kind)), PointerSource::Kind::GroupScratch)) {
     traits.arenaBytesPerItem = kScratchBytesPerItem;
   }

@@ -38,12 +38,19 @@ class ItemPipeline {
   LlvmPasses& passes() { return passes_; }
 
  private:
+  void inlineKernel(llvm::function_ref<void(llvm::Function&)> foldConstants,
+                    llvm::function_ref<void(llvm::Function&)> prepareKernel);
+  void placeGuards();
+  void afterUnrolling();
+
   llvm::Module& module_;
   const KernelInfo& kernel_;
   KnownLaunch known_;
   LlvmPasses passes_;
   bool optimize_;
   bool tuned_;
+  uint32_t checks_;
+  CheckTraits checkTraits_;
   VectorCensus census_;
   ItemFunction item_;
   Tiling tiling_ = Tiling::Free;

@@ -2,8 +2,10 @@
 #include "compiler/targets/cpu/cpu_pipeline.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/check/guards.hpp"
 #include "compiler/passes/cut_into_pieces.hpp"
 #include "compiler/passes/host_imports.hpp"
 #include "compiler/passes/interleave_waits.hpp"
@@ -69,6 +71,11 @@ class Pipeline {
 
   void letSubGroupsWait(Function& kernel) {
     if (!knowsSubGroups(module_)) return;
+    // The checker has yet to see the accesses that these passes would merge and move.
+    const auto mayWait = [](const Instruction& instruction) {
+      return instruction.isAtomic() || instruction.isVolatile();
+    };
+    if (spec_.checks != 0 && none_of(instructions(kernel), mayWait)) return;
     common_.tidy(kernel);
     common_.prepareLoops(kernel);
     interleaveWaits(kernel, passes());
@@ -100,6 +107,7 @@ class Pipeline {
       }
       if (hasBarriers() || memory_.bytesPerItem() != 0) common_.tidy(function);
       if (lanes_ > 1) splitVectors(function, passes());
+      lowerGuards(function);
       normalizeControlFlow(function, passes());
       isolateIndices(function);
     }
