@@ -18,6 +18,7 @@ struct NativeWork {
   void run(Stream& /*stream*/) {
     for (const auto& [buffer, offset] : slots) {
       const void* address = buffer ? buffer->acquireOnHost(Access::Write) : nullptr;
+      if (buffer) buffer->storage().markAllWritten();
       std::memcpy(&arguments[offset], static_cast<const void*>(&address), sizeof(address));
     }
     function(arguments.empty() ? nullptr : arguments.data());

@@ -3,6 +3,7 @@
 
 #include "api/checks.hpp"
 #include "api/memory.hpp"
+#include "core/check/shadow/written_bytes.hpp"
 
 namespace lockstep {
 namespace {
@@ -120,6 +121,7 @@ cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags fl
     require(size != 0, CL_INVALID_VALUE, "the size is 0");
     checkMapFlags(flags);
     enqueue.blockIf(blocking);
+    if (flags != CL_MAP_READ) markWritten(pointer, size);
     const Location place(enqueue.context().svm(), pointer);
     if (place.storage() == nullptr)
       return enqueue.submit<CountedNoWork>(CL_COMMAND_SVM_MAP, CountedNoWork{.bytes = size});

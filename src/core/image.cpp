@@ -8,10 +8,13 @@ Image::Image(Context& context, const ImageLayout& layout, const MemorySpec& spec
     storage().initialize({nullptr, layout.rowPitch, layout.slicePitch}, contents,
                          {layout.size[0] * layout.pixelBytes, layout.size[1], layout.size[2]});
   }
+  storage().markAllWritten();
 }
 
 Image::Image(Memory& parent, const ImageLayout& layout, MemorySpec spec)
-    : Memory(parent, 0, layout.type, layout.bytes(), std::move(spec)), layout_(layout) {}
+    : Memory(parent, 0, layout.type, layout.bytes(), std::move(spec)), layout_(layout) {
+  if ((flags() & CL_MEM_READ_ONLY) == 0) storage().markAllWritten();
+}
 
 ImageDescriptor Image::descriptor(Device& device) const {
   const auto slices = static_cast<uint32_t>(layout_.size[2]);

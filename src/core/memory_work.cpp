@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/check/shadow/written_bytes.hpp"
 #include "core/launch.hpp"
 
 namespace lockstep {
@@ -44,7 +45,9 @@ void CopyWork::attribute(profile::CommandRecord& command) const {
 
 void CopyWork::run(Stream& stream) const {
   const Pitched from = from_.acquire(stream, Access::Read);
-  stream.copy(to_.acquire(stream, Access::Write), from, size_);
+  const Pitched to = to_.acquire(stream, Access::Write);
+  copyWritten(to, from, size_);
+  stream.copy(to, from, size_);
 }
 
 bool CopyWork::isBrief(Stream& stream) const {
@@ -58,7 +61,9 @@ FillWork::FillWork(Location to, const Extent& size, std::span<const std::byte> p
 }
 
 void FillWork::run(Stream& stream) const {
-  stream.fill(to_.acquire(stream, Access::Write), size_, {pattern_.data(), patternBytes_});
+  const Pitched to = to_.acquire(stream, Access::Write);
+  markWritten(to, size_);
+  stream.fill(to, size_, {pattern_.data(), patternBytes_});
 }
 
 bool FillWork::isBrief(Stream& stream) const {

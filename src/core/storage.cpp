@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/check/shadow/written_bytes.hpp"
 #include "core/host_memory.hpp"
 #include "core/launch.hpp"
 
@@ -15,6 +16,7 @@ Storage::Storage(const Context& context, size_t bytes, Address hostBytes) : byte
   if (isAlwaysOnHost_) {
     if (hostBytes == nullptr) hostAllocation_ = hostMemory().allocate(bytes);
     homeAddress_ = hostBytes != nullptr ? hostBytes : hostAllocation_->address();
+    if (hostBytes == nullptr) written_ = WrittenBytes::track(homeAddress_, bytes);
     return;
   }
   if (hostBytes != nullptr) copies_.push_back({&hostMemory(), nullptr, hostBytes, true});
@@ -84,9 +86,17 @@ void Storage::initialize(Pitched to, Pitched contents, const Extent& size) {
   traffic_.hostWrites(volumeOf(size));
   MemorySpace& space = homeSpace_ != nullptr ? *homeSpace_ : hostMemory();
   space.transfer({acquire(space, Access::Write), to.rowPitch, to.slicePitch, true}, contents, size);
+  markAllWritten();
+}
+
+void Storage::markAllWritten() {
+  if (isAlwaysOnHost_) markWritten(homeAddress_, bytes_);
 }
 
 void Storage::map(const Mapping& mapping) {
+  if (isAlwaysOnHost_ && mapping.writes()) {
+    markWritten({homeAddress_ + mapping.offset, mapping.rowPitch, mapping.slicePitch}, mapping.size);
+  }
   if (isAlwaysOnHost_) return;
   const std::lock_guard lock(mutex_);
   ++mappingCount_;

@@ -39,6 +39,9 @@ class Storage {
   /// Gives a new storage its first contents. `to` has no address.
   void initialize(Pitched to, Pitched contents, const Extent& size);
 
+  /// For writes that the checker cannot follow.
+  void markAllWritten();
+
   /// These move only the mapping's box, to the host's copy and back. Devices may use the other bytes meanwhile.
   void map(const Mapping& mapping);
   void unmap(const Mapping& mapping);
@@ -77,6 +80,7 @@ class Storage {
   MemorySpace* mirroredSpace_ = nullptr;
   std::atomic<uint32_t> mappingCount_ = 0;
   std::unique_ptr<Allocation> hostAllocation_;  ///< in place of `copies_`, if always on the host
+  std::shared_ptr<const void> written_;         ///< which of its bytes are, for the checker
   std::mutex mutex_;
   std::list<Copy> copies_;
   profile::Traffic traffic_;

@@ -4,6 +4,7 @@
 
 #include "core/check/api_checks.hpp"
 #include "core/check/known_memory.hpp"
+#include "core/check/shadow/written_bytes.hpp"
 #include "core/host_memory.hpp"
 #include "core/storage.hpp"
 
@@ -30,6 +31,7 @@ void* SvmHeap::allocate(size_t bytes, size_t alignment, cl_svm_mem_flags flags) 
                                                static_cast<Address>(pointer), bytes);
   }
   block.known = makeKnown(globalObject(ObjectRole::Svm, pointer, bytes, flags));
+  if (!isMirrored && (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) == 0) block.written = WrittenBytes::track(pointer, bytes);
   countHeld(kNoun, 1);
   const std::lock_guard lock(mutex_);
   blocks_.emplace(pointer, std::move(block));

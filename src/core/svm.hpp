@@ -33,8 +33,9 @@ class SvmHeap {
   struct Block {
     std::unique_ptr<Allocation> allocation;
     size_t bytes;
-    std::shared_ptr<Storage> mirrored;  ///< if so, it has the allocation
-    std::shared_ptr<const void> known;  ///< to the checker
+    std::shared_ptr<Storage> mirrored;    ///< if so, it has the allocation
+    std::shared_ptr<const void> known;    ///< to the checker
+    std::shared_ptr<const void> written;  ///< which of its bytes are, likewise
   };
 
   std::vector<MemorySpace*> deviceSpaces_;

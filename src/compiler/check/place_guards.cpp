@@ -44,7 +44,7 @@ GuardPlacer::GuardPlacer(const ItemFunction& item, const KernelInfo& kernel, Che
   }
 }
 
-void GuardPlacer::run(function_ref<void(ArrayRef<GuardedAccess>)> addHooks) {
+SmallVector<GuardedAccess> GuardPlacer::run() {
   SmallVector<CallInst*> services;
   for (Instruction& instruction : instructions(item_)) {
     auto* call = dyn_cast<CallInst>(&instruction);
@@ -57,17 +57,15 @@ void GuardPlacer::run(function_ref<void(ArrayRef<GuardedAccess>)> addHooks) {
     const std::optional<Whereabouts> place = provenance_.find(access.pointer(), *access.instruction);
     if (!place) continue;
     if (access.writes()) provenance_.noteWrite(access.pointer());
-    CallInst* call = guards.emplace_back(guard(access, *place));
-    const Guard operands = Guard::of(*call);
-    accesses.push_back({access, static_cast<uint32_t>(traits_.sites.size() - 1), (*place)[Object],
-                        IRBuilder<>(access.instruction).CreateAdd(operands.offset, call)});
+    guards.push_back(guard(access, *place));
+    accesses.push_back({access, static_cast<uint32_t>(traits_.sites.size() - 1), (*place)[Object]});
   }
   for (CallInst* service : services) announce(*service);
-  if (addHooks) addHooks(accesses);
   for (const auto [access, call] : zip(accesses, guards)) {
     access.instruction->setOperand(access.operand,
                                    IRBuilder<>(access.instruction).CreatePtrAdd(access.pointer(), call));
   }
+  return accesses;
 }
 
 uint32_t GuardPlacer::addSite(const Instruction& instruction, CheckSite site) {

@@ -7,12 +7,10 @@
 
 namespace lockstep {
 
-/// An access with its guard in front of it.
+/// An access with its guard in front of it. A call that takes its pointer is suppressed along with it.
 struct GuardedAccess : MemoryAccess {
   uint32_t site = 0;
   llvm::Value* object = nullptr;  ///< the id, as an i64
-  /// In the object, as an i64 that depends on the guard: a call that takes it is suppressed along with the access.
-  llvm::Value* offset = nullptr;
 };
 
 /// Instruments an item function for the checker.
@@ -22,8 +20,7 @@ class GuardPlacer {
  public:
   GuardPlacer(const ItemFunction& item, const KernelInfo& kernel, CheckTraits& traits);
 
-  /// `addHooks` sees the accesses before their addresses are changed, and when the traits know what the kernel writes.
-  void run(llvm::function_ref<void(llvm::ArrayRef<GuardedAccess>)> addHooks = nullptr);
+  llvm::SmallVector<GuardedAccess> run();
 
   /// Returns the number of a new site at the instruction's place in the source.
   uint32_t addSite(const llvm::Instruction& instruction, CheckSite site);

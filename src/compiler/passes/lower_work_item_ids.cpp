@@ -3,6 +3,7 @@
 #include <llvm/IR/ConstantRange.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/check/lane_calls.hpp"
 #include "compiler/passes/host_imports.hpp"
 
 namespace lockstep {
@@ -118,7 +119,7 @@ Tiling chooseTiling(const ItemFunction& item, const KnownLaunch& known) {
     if (isLocal && !param(function, Param::FirstPointer, index)->use_empty()) return Tiling::Groups;
   }
   // The host knows which group a call comes from by the box that it is running.
-  if (item.runsInOrder || callsHostImport(function)) return Tiling::Groups;
+  if (item.runsInOrder || callsHostImport(function) || hasLaneCalls(function)) return Tiling::Groups;
   if (callsAny(function, {kBarrierPrimitive})) return Tiling::Groups;
   if (!callsAny(function, {kLocalId, kGroupId, kLocalSize})) return Tiling::Free;
   // Dividing the position by the local size keeps its strides if that is a power of two, and is worth losing them if

@@ -5,9 +5,11 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/check/group_operations.hpp"
 #include "compiler/check/guards.hpp"
 #include "compiler/check/keep_faults.hpp"
 #include "compiler/check/place_guards.hpp"
+#include "compiler/check/shadow_hooks.hpp"
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/inline_calls.hpp"
 #include "compiler/passes/lower_private_memory.hpp"
@@ -90,6 +92,7 @@ void ItemPipeline::inlineKernel(function_ref<void(Function&)> foldConstants,
                                 function_ref<void(Function&)> prepareKernel) {
   std::optional<OpaqueConstants> opaque;
   if (checks_ != 0) opaque.emplace(module_);
+  if (needsShadow(checks_)) markGroupOperations(module_);
   Function& kernel = *module_.getFunction(kernel_.name);
   inlineCalls(
       kernel,
@@ -115,7 +118,12 @@ void ItemPipeline::inlineKernel(function_ref<void(Function&)> foldConstants,
 }
 
 void ItemPipeline::placeGuards() {
-  GuardPlacer(item_, kernel_, checkTraits_).run();
+  GuardPlacer guards(item_, kernel_, checkTraits_);
+  if (needsShadow(checks_)) {
+    ShadowHooks(item_, checks_, guards).run();
+  } else {
+    guards.run();
+  }
   passes_.run(*item_.function, "instsimplify");
   removePassingGuards(*item_.function);
 }

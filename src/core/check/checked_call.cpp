@@ -1,5 +1,7 @@
 #include "core/check/checked_call.hpp"
 
+#include "core/check/shadow/thread_shadow.hpp"
+
 namespace lockstep {
 
 CheckedCall::CheckedCall(CheckedLaunch& launch, const CheckTraits& traits, const std::byte* block, DeviceChecks* device)
@@ -16,6 +18,12 @@ CheckedCall::CheckedCall(CheckedLaunch& launch, const CheckTraits& traits, const
     const ObjectBounds bounds = boundsOf(launch.arguments()[i], i);
     std::memcpy(block_ + argumentBoundsOffset(blockSize, i), &bounds, sizeof bounds);
   }
+  shadow_ = launch.shadow().borrow();
+  shadow_->serve(*this);
+}
+
+CheckedCall::~CheckedCall() {
+  launch_.shadow().giveBack(std::move(shadow_));
 }
 
 const ObjectBounds& CheckedCall::find(uint64_t address) {

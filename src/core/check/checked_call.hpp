@@ -24,12 +24,14 @@ class CheckedCall {
   CheckedCall(CheckedLaunch& launch, const CheckTraits& traits, const std::byte* block, DeviceChecks* device = nullptr);
   CheckedCall(const CheckedCall&) = delete;
   CheckedCall& operator=(const CheckedCall&) = delete;
+  ~CheckedCall();
 
   /// For the variant: with this context, and the bounds of the arguments.
   const std::byte* block() const { return block_; }
   CheckedLaunch& launch() const { return launch_; }
   const CheckTraits& traits() const { return traits_; }
   DeviceChecks* device() const { return device_; }
+  ThreadShadow& shadow() const { return *shadow_; }
 
   CheckedObject objectOf(uint32_t id) const { return launch_.objectOf(id, traits_); }
   FaultAccess accessAt(uint32_t site, const Extent& item) const { return {&traits_.sites[site], item}; }
@@ -45,6 +47,7 @@ class CheckedCall {
   ObjectBounds foundOnDevice_;
   std::array<ObjectBounds, 4> found_;  ///< lately, which spares most pointers the locks
   size_t foundCount_ = 0;
+  std::unique_ptr<ThreadShadow> shadow_;
 };
 
 }  // namespace lockstep

@@ -4,6 +4,7 @@
 #include <shared_mutex>
 
 #include "core/check/fault_tally.hpp"
+#include "core/check/shadow/launch_shadow.hpp"
 #include "core/launch.hpp"
 
 namespace lockstep {
@@ -29,6 +30,8 @@ class CheckedLaunch {
   /// The object behind any id. `traits` are those of the variant that names it.
   CheckedObject objectOf(uint32_t id, const CheckTraits& traits) const;
 
+  LaunchShadow& shadow() { return shadow_; }
+
   /// `count` is how often it has happened.
   void report(const Fault& fault, uint64_t count = 1) noexcept { tally_.add(fault, count); }
 
@@ -39,6 +42,7 @@ class CheckedLaunch {
   std::deque<CheckedObject> others_;  ///< from kFirstLaunchObject on
   std::map<std::tuple<uint64_t, uint64_t, ObjectRole>, uint32_t> otherIds_;
   FaultTally tally_;
+  LaunchShadow shadow_;
 };
 
 ObjectBounds boundsOf(const CheckedObject& object, uint32_t id);

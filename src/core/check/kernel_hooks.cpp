@@ -1,6 +1,7 @@
 #include "core/check/kernel_hooks.hpp"
 
 #include "core/check/checked_call.hpp"
+#include "core/check/shadow/thread_shadow.hpp"
 
 namespace lockstep {
 namespace {
@@ -40,6 +41,32 @@ const ObjectBounds* onFind(void* context, uint64_t address) noexcept {
   return &callOf(context).find(address);
 }
 
+uint64_t onWatched(void* context) noexcept {
+  return callOf(context).shadow().watched();
+}
+
+void onEnter(void* context, uint64_t x, uint64_t y, uint64_t z, uint64_t arena, uint64_t variableBytes,
+             uint32_t /*active*/, const LaneRow* /*rows*/) noexcept {
+  callOf(context).shadow().enter({x, y, z}, arena, variableBytes);
+}
+
+void onAccess(void* context, uint32_t site, uint32_t mode, uint64_t size, uint32_t active,
+              const LaneRow* rows) noexcept {
+  callOf(context).shadow().access(site, mode, size, active, rows);
+}
+
+void onArrive(void* context, uint32_t site, uint32_t active, const LaneRow* rows) noexcept {
+  callOf(context).shadow().arrive(site, active, rows);
+}
+
+void onResume(void* context, uint32_t active, const LaneRow* /*rows*/) noexcept {
+  callOf(context).shadow().resume(active);
+}
+
+void onSubGroupBarrier(void* context, uint32_t active, const LaneRow* rows) noexcept {
+  callOf(context).shadow().passSubGroupBarrier(active, rows);
+}
+
 /// Compiles only if `hook` has the type that the protocol gives.
 template <class Hook>
 void* as(Hook hook) {
@@ -54,6 +81,12 @@ void* findCheckHook(std::string_view name) {
   if (name == kCheckCall) return as<CheckCallHook>(onCall);
   if (name == kCheckCallPointer) return as<CheckCallPointerHook>(onCallPointer);
   if (name == kCheckFind) return as<CheckFindHook>(onFind);
+  if (name == kCheckWatched) return as<CheckWatchedHook>(onWatched);
+  if (name == kCheckEnter) return as<CheckEnterHook>(onEnter);
+  if (name == kCheckAccess) return as<CheckAccessHook>(onAccess);
+  if (name == kCheckArrive) return as<CheckArriveHook>(onArrive);
+  if (name == kCheckResume) return as<CheckResumeHook>(onResume);
+  if (name == kCheckSubGroupBarrier) return as<CheckSubGroupHook>(onSubGroupBarrier);
   return nullptr;
 }
 

@@ -7,6 +7,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/check/lane_calls.hpp"
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/widen/shuffles.hpp"
 #include "compiler/passes/widen/widen_effects.hpp"
@@ -166,6 +167,8 @@ void widenInstruction(Instruction& instruction, const Mask& mask, GangValues& va
     widenAtomicUpdate(*update, mask, values);
   } else if (isCallTo(instruction, kShufflePrimitive) || isCallTo(instruction, kBallotPrimitive)) {
     widenSubGroupCall(cast<CallInst>(instruction), mask, values);
+  } else if (isLaneCall(instruction)) {
+    widenLaneCall(cast<CallInst>(instruction), mask, values);
   } else if (isPure(instruction)) {
     PureWidener widener(instruction, mask, values);
     values.define(instruction, [&](unsigned item, bool asVector) {

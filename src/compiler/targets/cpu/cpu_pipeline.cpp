@@ -6,6 +6,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/check/guards.hpp"
+#include "compiler/check/lane_calls.hpp"
 #include "compiler/passes/cut_into_pieces.hpp"
 #include "compiler/passes/host_imports.hpp"
 #include "compiler/passes/interleave_waits.hpp"
@@ -139,6 +140,7 @@ class Pipeline {
   }
 
   void finish(Function& entry, bool isStoppable) {
+    if (spec_.checks != 0) lowerLaneCalls(module_);
     common_.assemble(entry);
     lowerLocalAtomics(entry);
     instructionSet_.lowerVectorPrimitives(module_);
