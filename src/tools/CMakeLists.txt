@@ -12,7 +12,7 @@ target_compile_options(tools-records PRIVATE -O0)
 
 file(GLOB command_sources CONFIGURE_DEPENDS *.cpp check/*.cpp profile/*.cpp)
 list(FILTER command_sources EXCLUDE REGEX "/(install|record_folder|findings)\\.cpp$")
-add_executable(lockstep-command ${command_sources})
+add_executable(lockstep-command ${command_sources} ../core/compiler_process.cpp)
 target_include_directories(lockstep-command SYSTEM PRIVATE ${PROJECT_SOURCE_DIR}/compat)
 target_link_libraries(lockstep-command PRIVATE nlohmann_json::nlohmann_json opencl_bindings tools-common tools-records)
 set_target_properties(lockstep-command PROPERTIES OUTPUT_NAME lockstep)

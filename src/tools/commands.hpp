@@ -8,6 +8,7 @@ namespace lockstep::tools {
 void addCheckCommand(CLI::App& app);
 void addCompileCommand(CLI::App& app);
 void addInfoCommand(CLI::App& app);
+void addProfileCommand(CLI::App& app);
 void addRunCommand(CLI::App& app);
 
 /// Adds a command that takes --device and PROGRAM ARGS..., and calls `run` with this install selected.

@@ -12,8 +12,12 @@ std::string installedFile(const std::string& relativePath) {
   return file;
 }
 
+std::string installedCompiler() {
+  return installedFile("libexec/lockstep/lockstep-compiler");
+}
+
 std::vector<std::string> compileCommand(const std::vector<std::string>& arguments) {
-  std::vector<std::string> words{installedFile("libexec/lockstep/lockstep-compiler"), "compile"};
+  std::vector<std::string> words{installedCompiler(), "compile"};
   words.insert(words.end(), arguments.begin(), arguments.end());
   return words;
 }

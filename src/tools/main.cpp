@@ -38,6 +38,7 @@ int main(int argc, char** argv) {
   app.require_subcommand(1);
   lockstep::tools::addRunCommand(app);
   lockstep::tools::addCheckCommand(app);
+  lockstep::tools::addProfileCommand(app);
   lockstep::tools::addInfoCommand(app);
   lockstep::tools::addCompileCommand(app);
   try {
