@@ -40,6 +40,21 @@ void nullUnsetPointers(Function& function) {
   }
 }
 
+/// SimplifyCFG would merge two conditional stores to one address, unless they are volatile.
+void simplifyBranches(Function& function, LlvmPasses& passes) {
+  SmallVector<WeakVH> stores;
+  for (Instruction& instruction : instructions(function)) {
+    auto* store = dyn_cast<StoreInst>(&instruction);
+    if (store == nullptr || store->isVolatile()) continue;
+    store->setVolatile(true);
+    stores.emplace_back(store);
+  }
+  passes.run(function, "lower-expect,simplifycfg<no-speculate-blocks>");
+  for (Value* store : stores) {
+    if (store != nullptr) cast<StoreInst>(store)->setVolatile(false);
+  }
+}
+
 }  // namespace
 
 bool staysInPrivateVariable(const MemoryAccess& access) {
@@ -69,7 +84,7 @@ void promoteKeepingFaults(Function& function, LlvmPasses& passes) {
   }
   for (const MemoryAccess& access : held) access.instruction->eraseFromParent();
   nullUnsetPointers(function);
-  passes.run(function, "lower-expect,simplifycfg<no-speculate-blocks>");
+  simplifyBranches(function, passes);
 }
 
 OpaqueConstants::OpaqueConstants(Module& module) {
