@@ -72,6 +72,7 @@ struct Report {
   std::string message;
   std::string kernel;
   std::vector<ReportAccess> accesses;  ///< the faulty one, then the one that it conflicts with; none for the host
+  std::string relation;                ///< says what the second is to the first, such as "it conflicts with this read"
   std::optional<ReportObject> object;
   int64_t offset = 0;  ///< in the object, or else an address
   uint64_t size = 0;

@@ -148,8 +148,7 @@ std::string formatReport(const Report& report) {
   text += quote(first) + "  in kernel '" + report.kernel + "', " + whoOf(first) + '\n' + callsOf(first);
   for (size_t i = 1; i < report.accesses.size(); ++i) {
     const ReportAccess& other = report.accesses[i];
-    text += prefixOf(other) + "note: it conflicts with this " + other.action + " by " + whoOf(other) + '\n' +
-            quote(other) + callsOf(other);
+    text += prefixOf(other) + "note: " + report.relation + " by " + whoOf(other) + '\n' + quote(other) + callsOf(other);
   }
   if (first.chain.empty()) {
     text += "  The program's binary has no line numbers. Build it from source under `lockstep check`, or with -g.\n";

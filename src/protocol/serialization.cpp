@@ -54,7 +54,7 @@ FIELDS(GpuVariantReply, ptx, traits, log)
 FIELDS(GpuVariantRequest, binary, kernel, spec, gpu)
 FIELDS(ReportAccess, action, chain, item, group, hasItem)
 FIELDS(ReportObject, role, name, space, size)
-FIELDS(Report, kind, severity, message, kernel, accesses, object, offset, size, call, code, key, isAboutLeak)
+FIELDS(Report, kind, severity, message, kernel, accesses, relation, object, offset, size, call, code, key, isAboutLeak)
 
 template <class T>
 std::string serialize(const T& value) {

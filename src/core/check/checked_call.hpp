@@ -12,6 +12,9 @@ class DeviceChecks {
   /// See kCheckCall and kCheckCallPointer.
   virtual void beginService(const FaultAccess& call) = 0;
   virtual void notePointer(uint32_t argument, uint32_t object, int64_t offset) = 0;
+  /// Whether it wants to hear of accesses just now.
+  virtual bool watchesAccesses() const = 0;
+  virtual void noteAccess(const FaultAccess& access, uint64_t address, uint64_t size) = 0;
 
  protected:
   ~DeviceChecks() = default;

@@ -87,6 +87,12 @@ std::string messageOf(const Fault& fault) {
   return {};
 }
 
+std::string relationOf(FaultKind kind, const FaultAccess& other) {
+  if (kind == FaultKind::UsedBeforeWait) return "this " + actionOf(other) + " is still pending; it was started";
+  if (kind != FaultKind::DivergentBarrier) return "it conflicts with this " + actionOf(other);
+  return other.action.empty() ? "this other barrier is reached" : "the barrier is " + actionOf(other);
+}
+
 /// Adds the access to the report. Returns what tells its site from others, which includes the text of its lines: all
 /// programs that are given as strings have one name.
 std::string addAccess(Report& report, const FaultAccess& access, const FaultScene& scene) {
@@ -117,6 +123,7 @@ Report describeFault(const Fault& fault, const FaultScene& scene) {
   }
   const std::string first = addAccess(report, fault.access, scene);
   const std::string second = fault.other ? addAccess(report, *fault.other, scene) : "";
+  if (fault.other) report.relation = relationOf(fault.kind, *fault.other);
   // Which of two racing accesses comes second is a matter of chance.
   report.key = report.kind + ' ' + report.kernel + ' ' + std::string(object.name) + '\n' + std::min(first, second) +
                std::max(first, second);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "core/device.hpp"
 #include "devices/dsp/chip_model.hpp"
@@ -34,6 +35,11 @@ class CoreMemory {
   /// Null if there is no room.
   Address allocate(size_t bytes);
 
+  /// The block of the heap that holds `address`, or an empty one.
+  std::span<std::byte> heapBlockAt(Address address) const;
+  /// The scratch of the memory that `address` lies in, which may have it in its cache.
+  std::optional<std::span<std::byte>> scratchAt(Address address) const;
+
  private:
   uint32_t l2Bytes() const { return chip_.localBytes + kDefaultL2CacheBytes; }
   /// For cache and scratch.
@@ -46,6 +52,7 @@ class CoreMemory {
   uint32_t localBytes_ = 0;
   std::unique_ptr<Allocation> scratch_;  ///< all of L1D, then all of L2
   std::span<std::byte> heapRest_;
+  std::vector<std::span<std::byte>> heapBlocks_;  ///< by address
 };
 
 }  // namespace lockstep

@@ -37,9 +37,9 @@ class DspLaunch final : public CoreJob {
   void work(Core& core, uint64_t part) noexcept override {
     const uint64_t start = nowNanoseconds();
     try {
-      RunningKernel kernel(chip_, core, source_, launch_, variant_.entry,
-                           arenaBytes(variant_.traits, launch_.header()));
+      RunningKernel kernel(chip_, core, source_, launch_, variant_);
       for (std::optional<uint64_t> tile = part; tile; tile = takePart()) kernel.run(tiling_.takeBox(*tile, *tile + 1));
+      if (CoreChecks* checks = kernel.checks(); checks != nullptr && !hasFailed_) checks->finish();
     } catch (const std::exception&) {
       core.edma.reclaimKernelChannels();
       if (!hasFailed_.exchange(true)) failure_ = currentError();

@@ -33,6 +33,7 @@ Edma::Edma(const ChipModel& chip, uint32_t core) : core_(core), channels_(chip.e
 Edma::Handle Edma::allocate(int32_t maxLinks, Lifetime lifetime) {
   const auto channel = std::ranges::find(channels_, false, &Channel::isAllocated);
   if (channel == channels_.end() || maxLinks < 1) return 0;
+  if (observer_ != nullptr) channel->observation = observer_->allocated();
   channel->isAllocated = true;
   channel->lifetime = lifetime;
   channel->maxLinks = maxLinks;
@@ -43,12 +44,13 @@ Edma::Handle Edma::allocate(int32_t maxLinks, Lifetime lifetime) {
 }
 
 void Edma::free(Handle handle) {
-  channelOf(handle).isAllocated = false;
+  wait(handle);
+  channelOf(handle).release();
 }
 
 void Edma::reclaimKernelChannels() {
   for (Channel& channel : channels_) {
-    if (channel.lifetime == Lifetime::Kernel) channel.isAllocated = false;
+    if (channel.lifetime == Lifetime::Kernel) channel.release();
   }
 }
 
@@ -81,14 +83,15 @@ void Edma::repeat(Handle handle, int32_t count, void* const* sources, void* cons
     chain[k].source = static_cast<const std::byte*>(sources[k]);
     chain[k].target = static_cast<std::byte*>(targets[k]);
   }
-  perform(chain);
+  perform(handle, chain);
 }
 
 void Edma::wait(Handle handle) {
   channelOf(handle);
+  if (observer_ != nullptr) observer_->waited(handle);
 }
 
-void Edma::perform(std::span<const Transfer> chain) {
+void Edma::perform(Handle handle, std::span<const Transfer> chain) {
   const auto isEmpty = [](const Transfer& transfer) { return transfer.lineBytes == 0 || transfer.lines == 0; };
   for (const Transfer& transfer : chain) {
     require(transfer.lineBytes >= 0, kMisuse, "the length ", transfer.lineBytes, " is negative");
@@ -97,7 +100,7 @@ void Edma::perform(std::span<const Transfer> chain) {
     require(isEmpty(transfer) || transfer.target != nullptr, kMisuse, "the destination is null");
   }
   for (const Transfer& transfer : chain) {
-    if (isEmpty(transfer)) continue;
+    if (isEmpty(transfer) || (observer_ != nullptr && !observer_->admits(handle, transfer))) continue;
     ++totals_.transfers;
     totals_.bytes += static_cast<uint64_t>(transfer.lines) * transfer.lineBytes;
     for (ptrdiff_t line = 0; line < transfer.lines; ++line) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -27,6 +28,9 @@ class Edma {
   /// Never 0. It fits into 31 bits, as kernels may keep one in an `int`.
   using Handle = uintptr_t;
 
+  /// Stands for the channels that the runtime keeps for itself.
+  static constexpr Handle kUnmanaged = 0;
+
   enum class Lifetime : uint8_t {
     Kernel,  ///< reclaimed if the kernel ends early
     Lasting,
@@ -37,7 +41,22 @@ class Edma {
     uint64_t bytes = 0;
   };
 
+  /// For the checker.
+  class Observer {
+   public:
+    /// The result is kept until the channel is freed or reclaimed.
+    virtual std::shared_ptr<const void> allocated() = 0;
+    /// A transfer that it does not admit is left out. Empty ones are not shown.
+    virtual bool admits(Handle channel, const Transfer& transfer) = 0;
+    virtual void waited(Handle channel) = 0;
+
+   protected:
+    ~Observer() = default;
+  };
+
   Edma(const ChipModel& chip, uint32_t core);
+
+  void setObserver(Observer* observer) { observer_ = observer; }
 
   /// 0 if no channel is free.
   Handle allocate(int32_t maxLinks, Lifetime lifetime);
@@ -48,35 +67,42 @@ class Edma {
   void start(Handle handle, int32_t count, const auto& describe) {
     std::vector<Transfer>& chain = chainFor(handle, count);
     for (int32_t k = 0; k < count; ++k) chain.push_back(describe(k));
-    perform(chain);
+    perform(handle, chain);
   }
   /// The channel's last chain again, with new addresses for its first `count` transfers.
   void repeat(Handle handle, int32_t count, void* const* sources, void* const* targets);
   void wait(Handle handle);
 
   /// On one of the channels that the runtime keeps for itself.
-  void startUnmanaged(const Transfer& transfer) { perform({&transfer, 1}); }
+  void startUnmanaged(const Transfer& transfer) { perform(kUnmanaged, {&transfer, 1}); }
 
   /// What has been moved since the last call.
   Totals takeTotals() { return std::exchange(totals_, {}); }
 
  private:
   struct Channel {
+    void release() {
+      isAllocated = false;
+      observation.reset();
+    }
+
     bool isAllocated = false;
     Lifetime lifetime = Lifetime::Kernel;
     int32_t maxLinks = 0;
     uint32_t serial = 0;  ///< counts its allocations, so that an old handle does not pass for a new one
     std::vector<Transfer> chain;
+    std::shared_ptr<const void> observation;
   };
 
   Channel& channelOf(Handle handle);
   /// Emptied.
   std::vector<Transfer>& chainFor(Handle handle, int32_t count);
-  void perform(std::span<const Transfer> chain);
+  void perform(Handle handle, std::span<const Transfer> chain);
 
   uint32_t core_;
   std::vector<Channel> channels_;
   Totals totals_;
+  Observer* observer_ = nullptr;
 };
 
 }  // namespace lockstep

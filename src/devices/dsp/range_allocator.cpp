@@ -43,6 +43,16 @@ size_t RangeAllocator::sizeOf(std::byte* block) const {
   return found != blocks_.end() ? found->second : 0;
 }
 
+std::optional<std::span<std::byte>> RangeAllocator::blockAt(std::byte* address) const {
+  const auto lastFrom = [&](const Ranges& ranges) {
+    const auto next = ranges.upper_bound(address);
+    return next != ranges.begin() ? std::span(std::prev(next)->first, std::prev(next)->second) : std::span<std::byte>();
+  };
+  if (const auto block = lastFrom(blocks_); !block.empty() && address <= block.data() + block.size()) return block;
+  if (const auto gap = lastFrom(gaps_); address < gap.data() + gap.size()) return std::span<std::byte>();
+  return std::nullopt;
+}
+
 bool RangeAllocator::resize(std::byte* block, size_t bytes) {
   const size_t oldBytes = sizeOf(block);
   const auto behind = gaps_.find(block + oldBytes);

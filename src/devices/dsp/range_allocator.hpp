@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
+#include <span>
 
 namespace lockstep {
 
@@ -16,6 +18,8 @@ class RangeAllocator {
   std::byte* allocate(size_t bytes, size_t alignment);
   /// 0 unless a block starts there.
   size_t sizeOf(std::byte* block) const;
+  /// The block that holds `address` or ends there; an empty one in a gap; nothing outside the range.
+  std::optional<std::span<std::byte>> blockAt(std::byte* address) const;
   /// False if what follows the block leaves no room. `bytes` is not 0.
   bool resize(std::byte* block, size_t bytes);
   void free(std::byte* block);

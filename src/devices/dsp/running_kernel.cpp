@@ -18,21 +18,27 @@ RunningKernel& RunningKernel::current() {
   return *running;
 }
 
-RunningKernel::RunningKernel(Chip& chip, Core& core, const KernelSource& source, const Launch& launch, CpuEntry entry,
-                             uint64_t arenaBytes)
+RunningKernel::RunningKernel(Chip& chip, Core& core, const KernelSource& source, const Launch& launch,
+                             const CpuVariant& variant)
     : chip_(chip),
       core_(core),
       source_(source),
       launch_(launch),
-      entry_(entry),
-      arenaBytes_(arenaBytes),
+      entry_(variant.entry),
+      arenaBytes_(arenaBytes(variant.traits, launch.header())),
       block_(launch.block) {
   core.memory.beginKernel(source.info.staticLocalBytes + launch.header().dynamicLocalBytes);
-  if (!source.info.usesPrintf) return;
-  blockStorage_.resize(source.info.launchBlockSize + kMaxTypeAlignment);
+  if (source.info.usesPrintf) copyBlockForPrintf();
+  if (launch.check == nullptr) return;
+  checks_ = std::make_unique<CoreChecks>(chip, core, *launch.check, variant.traits.check, block_);
+  block_ = checks_->block();
+}
+
+void RunningKernel::copyBlockForPrintf() {
+  blockStorage_.resize(source_.info.launchBlockSize + kMaxTypeAlignment);
   std::byte* copy = alignedForAnyType(blockStorage_.data());
-  std::memcpy(copy, launch.block, source.info.launchBlockSize);
-  reinterpret_cast<LaunchHeader*>(copy)->printfBuffer = reinterpret_cast<uintptr_t>(core.output.buffer());
+  std::memcpy(copy, launch_.block, source_.info.launchBlockSize);
+  reinterpret_cast<LaunchHeader*>(copy)->printfBuffer = reinterpret_cast<uintptr_t>(core_.output.buffer());
   block_ = copy;
 }
 

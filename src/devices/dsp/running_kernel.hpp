@@ -4,8 +4,9 @@
 #include <optional>
 
 #include "core/device_program.hpp"
+#include "devices/cpu/variant_source.hpp"
 #include "devices/dsp/chip.hpp"
-#include "protocol/cpu_variant.hpp"
+#include "devices/dsp/core_checks.hpp"
 
 namespace lockstep {
 
@@ -15,8 +16,7 @@ class RunningKernel {
   /// That of this thread. Only for the services.
   static RunningKernel& current();
 
-  RunningKernel(Chip& chip, Core& core, const KernelSource& source, const Launch& launch, CpuEntry entry,
-                uint64_t arenaBytes);
+  RunningKernel(Chip& chip, Core& core, const KernelSource& source, const Launch& launch, const CpuVariant& variant);
 
   /// Runs work-items and prints their output. Throws the status of the launch if they are cut short.
   void run(const Box& box);
@@ -24,6 +24,8 @@ class RunningKernel {
   Chip& chip() const { return chip_; }
   Core& core() const { return core_; }
   const Launch& launch() const { return launch_; }
+  /// Null unless the launch is checked.
+  CoreChecks* checks() const { return checks_.get(); }
   void flushOutput() const { core_.output.flush(source_.executable->info.printfFormats); }
   void throwIfStopped() const;
 
@@ -33,6 +35,7 @@ class RunningKernel {
   [[noreturn]] void leave();
 
  private:
+  void copyBlockForPrintf();
   static void enter(const void* launchBlock, void* arena, const Box* box);
   bool isStopped() const { return core_.stopFlag.load(std::memory_order_relaxed) != 0; }
 
@@ -43,7 +46,8 @@ class RunningKernel {
   const CpuEntry entry_;
   const uint64_t arenaBytes_;
   std::vector<std::byte> blockStorage_;
-  const std::byte* block_;  ///< the launch's, or a copy that names this core's printf buffer
+  const std::byte* block_;  ///< the launch's, or a copy that names this core's printf buffer or its checks
+  std::unique_ptr<CoreChecks> checks_;
   std::jmp_buf exit_{};
   std::optional<Error> failure_;
   std::string_view failedService_;

@@ -20,6 +20,12 @@ struct ServiceName {
   std::array<char, Size> text{};
 };
 
+template <class T>
+const void* pointerOrNull([[maybe_unused]] T argument) {
+  if constexpr (std::is_pointer_v<T>) return argument;
+  return nullptr;
+}
+
 template <ServiceName Name, class Signature, auto Body>
 struct ServiceEntry;
 
@@ -28,6 +34,7 @@ template <ServiceName Name, class Result, class... Arguments, auto Body>
 struct ServiceEntry<Name, Result(Arguments...), Body> {
   static Result call(Arguments... arguments) noexcept {
     RunningKernel& kernel = RunningKernel::current();
+    if (CoreChecks* checks = kernel.checks()) checks->bindArguments({pointerOrNull(arguments)...});
     try {
       return Body(kernel, arguments...);
     } catch (const std::exception&) {

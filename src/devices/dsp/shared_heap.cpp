@@ -64,6 +64,11 @@ void SharedHeap::free(Address block) {
   ranges_.free(block);
 }
 
+std::optional<std::span<std::byte>> SharedHeap::blockAt(Address address) const {
+  const std::lock_guard lock(mutex_);
+  return ranges_.blockAt(address);
+}
+
 void SharedHeap::requireBlock(Address block) const {
   require(ranges_.sizeOf(block) != 0, kMisuse, "the pointer is not from this heap, or has been freed already");
 }

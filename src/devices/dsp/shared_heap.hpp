@@ -18,11 +18,13 @@ class SharedHeap {
   Address allocateZeroed(size_t count, size_t bytesEach);
   Address reallocate(Address block, size_t bytes);
   void free(Address block);
+  /// As RangeAllocator has it.
+  std::optional<std::span<std::byte>> blockAt(Address address) const;
 
  private:
   void requireBlock(Address block) const;
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   RangeAllocator ranges_;
   Ref<Memory> owner_;
 };

@@ -1,0 +1,1 @@
+lockstep_add_tests(check-dsp-tests LIBRARIES check-test-fixture)
