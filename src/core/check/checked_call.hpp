@@ -12,8 +12,8 @@ class DeviceChecks {
   /// See kCheckCall and kCheckCallPointer.
   virtual void beginService(const FaultAccess& call) = 0;
   virtual void notePointer(uint32_t argument, uint32_t object, int64_t offset) = 0;
-  /// Whether it wants to hear of accesses just now.
-  virtual bool watchesAccesses() const = 0;
+  /// Whether the device itself is using one of these bytes. Only then does it hear of an access to them.
+  virtual bool isInUse(uint64_t address, uint64_t size) const = 0;
   virtual void noteAccess(const FaultAccess& access, uint64_t address, uint64_t size) = 0;
 
  protected:

@@ -7,6 +7,7 @@
 
 #include "core/check/journal.hpp"
 #include "core/check/known_memory.hpp"
+#include "core/check/shadow/thread_shadow.hpp"
 #include "core/options.hpp"
 
 namespace lockstep {
@@ -93,7 +94,7 @@ TransferSide CoreChecks::sideAt(const void* start, int32_t pitch, const Transfer
     side.object = call_.objectOf(known->object);
     side.objectBegin = side.start - known->offset;
   } else {
-    side.object = call_.objectAt(side.start);
+    side.object = call_.shadow().objectAt(side.start);
     side.objectBegin = side.object.begin;
   }
   return side;
@@ -126,7 +127,7 @@ bool CoreChecks::admits(Edma::Handle channel, const Transfer& transfer) {
   if (!checkBounds(target)) return false;
   // Also if the source is at fault, or one mistake would be reported again at each later read.
   for (int64_t line = 0; line < target.lines; ++line) {
-    call_.noteWritten(target.start + line * target.pitch, target.lineBytes);
+    call_.shadow().noteWritten(target.start + line * target.pitch, target.lineBytes);
   }
   if (!canRead || !tracksWaits_) return canRead;
   for (const TransferSide& side : {source, target}) {
@@ -139,6 +140,11 @@ bool CoreChecks::admits(Edma::Handle channel, const Transfer& transfer) {
 
 void CoreChecks::waited(Edma::Handle channel) {
   std::erase_if(pending_, [&](const Pending& pending) { return pending.channel == channel; });
+}
+
+bool CoreChecks::isInUse(uint64_t address, uint64_t size) const {
+  return size != 0 &&
+         std::ranges::any_of(pending_, [&](const Pending& pending) { return pending.side.meets(address, size); });
 }
 
 void CoreChecks::noteAccess(const FaultAccess& access, uint64_t address, uint64_t size) {

@@ -38,7 +38,7 @@ class CoreChecks final : public DeviceChecks, private Edma::Observer {
   std::optional<CheckedObject> find(uint64_t address) override;
   void beginService(const FaultAccess& call) override;
   void notePointer(uint32_t argument, uint32_t object, int64_t offset) override;
-  bool watchesAccesses() const override { return !pending_.empty(); }
+  bool isInUse(uint64_t address, uint64_t size) const override;
   void noteAccess(const FaultAccess& access, uint64_t address, uint64_t size) override;
 
   std::shared_ptr<const void> allocated() override;

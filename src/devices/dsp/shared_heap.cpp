@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 
+#include "core/check/shadow/written_bytes.hpp"
 #include "devices/dsp/misuse.hpp"
 
 namespace lockstep {
@@ -35,7 +36,9 @@ Address SharedHeap::allocate(size_t bytes, size_t alignment) {
 Address SharedHeap::allocateZeroed(size_t count, size_t bytesEach) {
   size_t bytes = 0;
   Address block = __builtin_mul_overflow(count, bytesEach, &bytes) ? nullptr : allocate(bytes);
-  if (block != nullptr) std::memset(block, 0, bytes);
+  if (block == nullptr) return nullptr;
+  std::memset(block, 0, bytes);
+  markWritten(block, bytes);
   return block;
 }
 
@@ -52,7 +55,9 @@ Address SharedHeap::reallocate(Address block, size_t bytes) {
   if (moved == nullptr && ranges_.resize(block, bytes)) return block;
   if (moved == nullptr) moved = ranges_.allocate(bytes, alignment);
   if (moved == nullptr) return nullptr;
-  std::memcpy(moved, block, std::min(bytes, ranges_.sizeOf(block)));
+  const size_t kept = std::min(bytes, ranges_.sizeOf(block));
+  std::memcpy(moved, block, kept);
+  copyWritten(moved, block, kept);
   ranges_.free(block);
   return moved;
 }

@@ -37,20 +37,21 @@ FaultAccess ShadowReporter::accessOf(Stamp stamp) const {
           .hasItem = (stamp & kStampIsAsync) == 0};
 }
 
-Fault ShadowReporter::faultAt(FaultKind kind, const LaneAccess& access) const {
-  const CheckedObject object = call->objectOf(access.object);
+uint64_t ShadowReporter::beginOf(uint32_t id) const {
+  const CheckedObject object = call->objectOf(id);
+  if (object.space != CheckSpace::Local) return object.begin;
   const std::vector<ArgInfo>& args = call->launch().kernel().args;
-  uint64_t begin = object.begin;
-  if (object.space == CheckSpace::Local && access.object < args.size()) {
-    std::memcpy(&begin, call->block() + args[access.object].offset, sizeof begin);
-    begin += localArguments;
-  } else if (object.space == CheckSpace::Local) {
-    begin = localVariables + call->traits().variables[access.object - args.size()].offset;
-  }
+  if (id >= args.size()) return localVariables + call->traits().variables[id - args.size()].offset;
+  uint64_t offset = 0;
+  std::memcpy(&offset, call->block() + args[id].offset, sizeof offset);
+  return localArguments + offset;
+}
+
+Fault ShadowReporter::faultAt(FaultKind kind, const LaneAccess& access) const {
   return {.kind = kind,
           .access = accessOf(access.stamp),
-          .object = object,
-          .offset = static_cast<int64_t>(access.address - begin),
+          .object = call->objectOf(access.object),
+          .offset = static_cast<int64_t>(access.address - beginOf(access.object)),
           .size = access.size};
 }
 

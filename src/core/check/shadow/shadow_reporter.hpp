@@ -25,13 +25,16 @@ struct ShadowReporter {
   /// `now` is any stamp of the group.
   void parting(const Parting& parting, Stamp now) const;
 
+  FaultAccess accessOf(Stamp stamp) const;
+  /// The address of a global object, or of a local one of the running group.
+  uint64_t beginOf(uint32_t id) const;
+
   CheckedCall* call = nullptr;
   uint64_t localVariables = 0;  ///< their address
   uint64_t localArguments = 0;
 
  private:
   Extent globalIdOf(uint64_t group, uint64_t item) const;
-  FaultAccess accessOf(Stamp stamp) const;
   Fault faultAt(FaultKind kind, const LaneAccess& access) const;
 };
 

@@ -41,7 +41,8 @@ ThreadShadow::ThreadShadow(LaunchShadow& launch)
 void ThreadShadow::serve(CheckedCall& call) {
   reporter_.call = &call;
   firstSite_ = launch_.numberSites(call.traits());
-  watched_ = findWatched();
+  device_ = call.device();
+  watched_ = device_ != nullptr && (checks_ & kCheckEdma) != 0 ? ~uint64_t{0} : findWatched();
   group_.reset();
 }
 
@@ -144,6 +145,7 @@ void ThreadShadow::access(uint32_t site, uint32_t mode, uint64_t size, uint32_t 
   const Stamp stamp = order_.now() | ((firstSite_ + site) & kStampSite) |
                       ((mode & kAccessIsAsync) != 0 ? kStampIsAsync : 0) |
                       ((mode & kAccessMayRelease) != 0 ? kStampMayRelease : 0);
+  if (device_ != nullptr) showDevice(*device_, stamp, size, active, rows);
   uint32_t local = (mode & kAccessIsLocal) != 0 ? active : 0;
   for (uint32_t left = (mode & kAccessIsGeneric) != 0 ? active : 0; left != 0; left &= left - 1) {
     if (isLocal(rows[1][std::countr_zero(left)])) local |= left & -left;
@@ -153,6 +155,28 @@ void ThreadShadow::access(uint32_t site, uint32_t mode, uint64_t size, uint32_t 
   if (global == 0) return;
   if ((checks_ & kCheckRaces) != 0) checkLanes<false>(*this, stamp, mode, size, global, rows);
   if (launch_.incompleteFrom(0) != nullptr) checkWrittenBytes(stamp, mode, size, global, rows);
+}
+
+void ThreadShadow::showDevice(DeviceChecks& device, Stamp stamp, uint64_t size, uint32_t active,
+                              const LaneRow* rows) const {
+  for (; active != 0; active &= active - 1) {
+    const unsigned lane = std::countr_zero(active);
+    const uint64_t bytes = size != 0 ? size : rows[2][lane];
+    if (!device.isInUse(rows[1][lane], bytes)) continue;
+    const Stamp ofLane = stamp | uint64_t{static_cast<uint32_t>(rows[0][lane])} << launch_.layout().itemShift;
+    device.noteAccess(reporter_.accessOf(ofLane), rows[1][lane], bytes);
+  }
+}
+
+CheckedObject ThreadShadow::objectAt(uint64_t address) const {
+  CheckedCall& call = *reporter_.call;
+  if (!isLocal(address)) return call.objectOf(call.find(address).id);
+  for (uint32_t id = 0; id < call.launch().arguments().size() + call.traits().variables.size(); ++id) {
+    CheckedObject object = call.objectOf(id);
+    object.begin = reporter_.beginOf(id);
+    if (object.space == CheckSpace::Local && object.contains(address)) return object;
+  }
+  return {};
 }
 
 void ThreadShadow::noteWritten(uint64_t address, uint64_t size) {

@@ -7,6 +7,8 @@
 
 namespace lockstep {
 
+class DeviceChecks;
+
 /// What one thread needs to check the work-groups that it runs. Its public functions are the hooks of check_shadow.hpp.
 class ThreadShadow {
  public:
@@ -24,6 +26,8 @@ class ThreadShadow {
 
   /// A host function has written these bytes for the running group. They count as written, and race with nothing.
   void noteWritten(uint64_t address, uint64_t size);
+  /// The local or else the global object at `address`, with its `begin` in either case.
+  CheckedObject objectAt(uint64_t address) const;
 
  private:
   template <bool kIsLocal, bool kIsPlainWrite>
@@ -35,6 +39,7 @@ class ThreadShadow {
   /// Locked and unpacked.
   ShadowBlock& globalBlock(uint64_t number, uint32_t object);
   void packOldBlocks();
+  void showDevice(DeviceChecks& device, Stamp stamp, uint64_t size, uint32_t active, const LaneRow* rows) const;
   void checkWrittenBytes(Stamp stamp, uint32_t mode, uint64_t size, uint32_t active, const LaneRow* rows);
 
   LaunchShadow& launch_;
@@ -48,6 +53,7 @@ class ThreadShadow {
   ShadowReporter reporter_;
   uint32_t firstSite_ = 0;
   uint64_t watched_ = 0;
+  DeviceChecks* device_ = nullptr;
 
   GroupOrder order_;
   std::optional<Extent> group_;
