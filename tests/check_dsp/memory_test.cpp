@@ -16,7 +16,7 @@ class CheckedDspMemory : public DspCheckTest {
 };
 
 TEST_F(CheckedDspMemory, AHeapBlockHasItsOwnBounds) {
-  const std::string blocks = "int* a = __malloc_ddr(16); int* b = __malloc_ddr(16); b[0] = 1;\n";
+  const std::string blocks = "int* a = __malloc_ddr(16); int* b = __memalign_ddr(64, 16); b[0] = 1;\n";
   EXPECT_THAT(withHeap(blocks + "a[out[0] + 4] = 2;"),
               ElementsAre(AllOf(isFault("out-of-bounds", 4), says("offset 16 of the heap block (16 bytes"))));
   EXPECT_THAT(withHeap(blocks + "a[out[0] + 3] = 2;"), IsEmpty());

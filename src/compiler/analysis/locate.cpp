@@ -12,9 +12,12 @@ namespace {
 SourceLocation lineOf(const DILocation& location) {
   StringRef text = location.getLine() == 0 ? "" : location.getSource().value_or("");
   for (unsigned line = 1; line < location.getLine() && !text.empty(); ++line) text = text.split('\n').second;
+  // Clang counts the bytes of a byte order mark as columns, and editors do not.
+  constexpr StringLiteral kBom = "\xEF\xBB\xBF";
+  const bool hasBom = location.getLine() == 1 && text.consume_front(kBom) && location.getColumn() > kBom.size();
   return {.file = location.getFilename().str(),
           .line = location.getLine(),
-          .column = location.getColumn(),
+          .column = static_cast<uint32_t>(location.getColumn() - (hasBom ? kBom.size() : 0)),
           .function = location.getScope()->getSubprogram()->getName().str(),
           .text = text.split('\n').first.str()};
 }
