@@ -1,4 +1,5 @@
 #include <chrono>
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <iostream>
@@ -40,6 +41,8 @@ tools::Ending profileProgram(std::vector<std::string> words, const Outputs& outp
     folder.awaitWriters();
     profile = gatherProfile(folder, begin, now(), !outputs.trace.empty());
   }
+  // Nothing is left to clean up, and compiling or writing a trace can take long.
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, SIG_DFL);
   describeVariants(profile);
   findRemarks(profile);
   std::cerr << formatReport(profile);
