@@ -30,19 +30,24 @@ std::vector<char> initialContents(const Argument& argument) {
   return bytes;
 }
 
-/// A buffer on host memory with a wide inaccessible range on each side. The memory lasts as long as the process.
-test::Memory fencedBuffer(const test::Session& session, const std::vector<char>& contents) {
+/// Host memory with a wide inaccessible range on each side. It lasts as long as the process.
+void* fencedCopy(const std::vector<char>& contents) {
   constexpr size_t kFenceBytes = size_t{1} << 28;
   void* region = mmap(nullptr, contents.size() + 2 * kFenceBytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   char* start = static_cast<char*>(region) + kFenceBytes;
   if (region == MAP_FAILED || mprotect(start, contents.size(), PROT_READ | PROT_WRITE) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot map a fenced buffer");
   }
-  std::memcpy(start, contents.data(), contents.size());
+  return std::memcpy(start, contents.data(), contents.size());
+}
+
+test::Buffer<char> inputBuffer(const test::Session& session, std::vector<char> contents, bool fenced) {
+  const cl_mem_flags flags = CL_MEM_READ_ONLY | (fenced ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR);
+  void* host = fenced ? fencedCopy(contents) : contents.data();
   cl_int status = CL_SUCCESS;
-  test::Memory buffer(clCreateBuffer(session.context(), CL_MEM_USE_HOST_PTR, contents.size(), start, &status));
+  test::Memory buffer(clCreateBuffer(session.context(), flags, contents.size(), host, &status));
   test::check(status, "clCreateBuffer");
-  return buffer;
+  return {std::move(buffer)};
 }
 
 test::Memory subBuffer(cl_mem parent, const Argument& alias) {
@@ -72,8 +77,8 @@ std::string launch(const Scenario& scenario, const KernelText& kernel) {
       test::setArgument(built, index, argument.value != 0 ? buffer.get() : parent);
     } else {
       const std::vector<char> contents = initialContents(argument);
-      const bool fenced = scenario.fencedInputs && argument.kind == Argument::Kind::Input;
-      buffer = fenced ? test::Buffer<char>{fencedBuffer(session, contents)} : session.buffer(contents);
+      const bool isInput = argument.kind == Argument::Kind::Input;
+      buffer = isInput ? inputBuffer(session, contents, scenario.fencedInputs) : session.buffer(contents);
       test::setArgument(built, index, buffer);
     }
     ++index;

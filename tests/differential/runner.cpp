@@ -9,10 +9,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <system_error>
 
+#include "differential/checker.hpp"
 #include "differential/generator/text.hpp"
 #include "differential/launch.hpp"
 #include "support/environment.hpp"
@@ -38,13 +40,15 @@ std::string contentsOf(const std::string& path) {
     setenv("OCL_ICD_VENDORS", target.library.c_str(), 1);
     // Oclgrind then also checks the generator: it prints each race and each access out of bounds.
     setenv("OCLGRIND_DATA_RACES", "1", 1);
-    setenv("OCLGRIND_MAX_ERRORS", "1", 1);
+    setenv("OCLGRIND_MAX_ERRORS", "1000", 1);
+    if (scenario.fault == Fault::UnwrittenRead) setenv("OCLGRIND_UNINITIALIZED", "1", 1);
     // Its interpreter takes the wrong case once the optimizer has narrowed a switch to a few bits.
     setenv("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable", 1);
     setenv("OCLGRIND_LOCAL_MEM_SIZE", "65536", 1);
   }
   if (std::freopen((folder.path() + "/messages").c_str(), "w", stderr) == nullptr) _exit(EXIT_FAILURE);
   try {
+    if (target.checked) becomeChecker(scenario, kernel, folder);
     folder.write("outputs", launch(scenario, kernel));
   } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);
@@ -60,9 +64,10 @@ std::string kindOf(std::string messages) {
   return messages.substr(0, kTellingLength);
 }
 
-/// Leaves the outputs in the folder, unless it fails. A run that prints anything has failed.
+/// Leaves the outputs and the messages in the folder. Fails if the kernel does not get to its end.
 std::optional<Failure> run(const Scenario& scenario, const KernelText& kernel, const Target& target,
                            const test::TemporaryFolder& folder) {
+  std::filesystem::remove(folder.path() + "/outputs");
   std::fflush(nullptr);
   const pid_t child = fork();
   if (child == 0) runChild(scenario, kernel, target, folder);
@@ -72,8 +77,18 @@ std::optional<Failure> run(const Scenario& scenario, const KernelText& kernel, c
   if (WIFSIGNALED(status)) {
     return Failure{target, WTERMSIG(status) == SIGALRM ? "no result in time" : strsignal(WTERMSIG(status)), messages};
   }
-  if (WEXITSTATUS(status) != EXIT_SUCCESS || !messages.empty()) return Failure{target, kindOf(messages), messages};
+  if (!std::filesystem::exists(folder.path() + "/outputs")) return Failure{target, kindOf(messages), messages};
   return std::nullopt;
+}
+
+/// A legal kernel gives a checker nothing to find, and a platform nothing to say.
+std::optional<Failure> runSilently(const Scenario& scenario, const KernelText& kernel, const Target& target,
+                                   const test::TemporaryFolder& folder) {
+  if (std::optional<Failure> failure = run(scenario, kernel, target, folder)) return failure;
+  const std::string messages = contentsOf(folder.path() + "/messages");
+  const bool silent = target.checked ? checkerFindings(folder).empty() : messages.empty();
+  if (silent) return std::nullopt;
+  return Failure{target, kindOf(messages), messages};
 }
 
 /// The bits of one scalar. All NaNs count as one, because their sign and payload are unspecified.
@@ -112,7 +127,7 @@ std::optional<Failure> findFailure(const Scenario& scenario, const std::vector<T
   const test::TemporaryFolder folder;
   std::optional<std::string> reference;
   for (const Target& target : targets) {
-    if (std::optional<Failure> failure = run(scenario, kernel, target, folder)) return failure;
+    if (std::optional<Failure> failure = runSilently(scenario, kernel, target, folder)) return failure;
     const std::string outputs = contentsOf(folder.path() + "/outputs");
     if (!reference) reference = outputs;
     if (outputs == *reference) continue;
@@ -120,6 +135,24 @@ std::optional<Failure> findFailure(const Scenario& scenario, const std::vector<T
     if (!detail.empty()) return Failure{target, "wrong result", detail};
   }
   return std::nullopt;
+}
+
+std::optional<Failure> findDisagreement(const Scenario& scenario, const Target& oclgrind, const Target& checker,
+                                        Findings& expected) {
+  const KernelText kernel = render(scenario);
+  const test::TemporaryFolder folder;
+  if (std::optional<Failure> failure = run(scenario, kernel, oclgrind, folder)) {
+    // Its tracking of unwritten values crashes on some legal kernels.
+    if (scenario.fault != Fault::UnwrittenRead || failure->kind != strsignal(SIGSEGV)) return failure;
+    expected = {{"a crash of Oclgrind"}};
+    return std::nullopt;
+  }
+  expected = oclgrindFindings(contentsOf(folder.path() + "/messages"));
+  if (std::optional<Failure> failure = run(scenario, kernel, checker, folder)) return failure;
+  const Findings found = checkerFindings(folder);
+  if (agree(scenario.fault, found, expected)) return std::nullopt;
+  const std::string both = fill("Oclgrind finds $0; we find $1", {describe(expected), describe(found)});
+  return Failure{checker, kindOf(both), both + '\n' + contentsOf(folder.path() + "/messages")};
 }
 
 }  // namespace lockstep::differential

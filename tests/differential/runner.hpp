@@ -5,16 +5,18 @@
 #include <string>
 #include <vector>
 
+#include "differential/findings.hpp"
 #include "differential/generator/scenario.hpp"
 
 namespace lockstep::differential {
 
 /// One way to run a kernel.
 struct Target {
-  std::string codegen;  ///< the value of LOCKSTEP_CODEGEN
-  std::string library;  ///< another platform's ICD library, or empty for this build
+  std::string codegen;   ///< the value of LOCKSTEP_CODEGEN
+  std::string library;   ///< another platform's ICD library, or empty for this build
+  bool checked = false;  ///< under `lockstep check`
 
-  std::string name() const { return library.empty() ? codegen : library; }
+  bool operator==(const Target&) const = default;
 };
 
 struct Failure {
@@ -25,5 +27,9 @@ struct Failure {
 
 /// The first target that fails to run, or whose outputs differ from those of the first in the list.
 std::optional<Failure> findFailure(const Scenario& scenario, const std::vector<Target>& targets);
+
+/// Fails if the checker does not find what Oclgrind finds, which is left in `expected`.
+std::optional<Failure> findDisagreement(const Scenario& scenario, const Target& oclgrind, const Target& checker,
+                                        Findings& expected);
 
 }  // namespace lockstep::differential

@@ -20,12 +20,6 @@ Argument& addBuffer(const Scope& scope, Argument::Kind kind, const std::string& 
       kind, {name, pointerType + ' ' + name}, type, static_cast<size_t>(count), random.below(1 << 30), contents});
 }
 
-/// The fourth component of a three-component vector is unspecified, so it has no place in a buffer.
-Type bufferType(const Scope& scope) {
-  const Type type = scope.anyType();
-  return type.width == 3 || type.bytes() > 32 ? type.scalar() : type;
-}
-
 Place inputPlace(const std::string& name, const std::string& space, Type type, int64_t count) {
   return {.kind = Place::Kind::Input,
           .name = name,
@@ -45,6 +39,7 @@ void addConstantTable(Scope& scope) {
   for (int64_t at = 0; at < count; ++at) values += std::to_string(scope.random().below(100)) + ", ";
   scope.context->scenario.preamble.push_back(line(fill("constant $0 $1[] = {$2};", {type.name(), name, values})));
   scope.places.push_back(inputPlace(name, "constant", type, count));
+  scope.arrays.push_back({name, "constant", type, count, false});
 }
 
 /// Gives each owner of an output a number of its own, below twice the number of work-items plus two.
@@ -76,7 +71,7 @@ void addOutput(Scope& scope, bool observesGroups) {
   Random& random = scope.random();
   const Type type = bufferType(scope);
   const int64_t slots = type.isVector() ? random.between(1, 3) : random.pick({1, 1, 1, 2, 3, 4, 8, 16, 19});
-  const int64_t owners = 2 * itemCount(scope.context->scenario.range.global) + 2;
+  const int64_t owners = 2 * scope.allItems() + 2;
   const auto [owner, guard] = randomOwnership(scope, observesGroups);
   Place place{.kind = Place::Kind::Owned, .type = type, .slots = slots, .space = "global", .guard = guard};
   std::string subscript = owner;
@@ -94,6 +89,7 @@ void addOutput(Scope& scope, bool observesGroups) {
   const std::string pointerType = fill("global $0*", {type.name()});
   Argument& output = addBuffer(scope, Argument::Kind::Output, "out", pointerType, type, owners * slots + shift);
   place.name = output.symbol.name;
+  scope.arrays.push_back({place.name, "global", type, owners * slots + shift});
   if (!aliased && random.percent(30)) output.symbol.parameter = pointerType + " restrict " + place.name;
   place.element = place.name + '[' + subscript + (shift > 0 ? fill(" + $0]", {shift}) : "]");
   scope.places.push_back(place);
@@ -108,6 +104,11 @@ void addOutput(Scope& scope, bool observesGroups) {
 }
 
 }  // namespace
+
+Type bufferType(const Scope& scope) {
+  const Type type = scope.anyType();
+  return type.width == 3 || type.bytes() > 32 ? type.scalar() : type;
+}
 
 void addScalarArgument(Scope& scope, const std::string& name, int64_t value) {
   const Type type = scope.anyIndexType();
@@ -126,6 +127,7 @@ void addInputs(Scope& scope) {
     const std::string pointerType = fill("$0 const $1*", {space, type.name()});
     const Argument& input = addBuffer(scope, Argument::Kind::Input, "in", pointerType, type, count);
     Place place = inputPlace(input.symbol.name, space, type, count);
+    scope.arrays.push_back({place.name, space, type, count, false});
     scope.places.push_back(place);
     if (random.percent(25)) {
       // The same buffer from its far end, where an access that is too wide runs out of it.

@@ -5,6 +5,8 @@
 
 namespace lockstep::differential {
 
+/// The fourth component of a three-component vector is unspecified, so it has no place in a buffer.
+Type bufferType(const Scope& scope);
 /// An integer argument, which serves as a bound or a stride.
 void addScalarArgument(Scope& scope, const std::string& name, int64_t value);
 void addInputs(Scope& scope);

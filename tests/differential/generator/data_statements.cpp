@@ -130,6 +130,7 @@ void addPrivateArray(Scope& scope, Statements& out) {
                                    : line(fill("$0 = {$1, $2};",
                                                {declaration, randomLiteral(scope, type), randomLiteral(scope, type)})));
   scope.places.push_back(array);
+  scope.arrays.push_back({name, "", type, slots});
   if (!type.isFloating() && type.width != 3 && random.percent(35)) {
     scope.places.push_back(
         viewOf(array, "((uchar*)" + name + ")[$0]", kUchar, slots * static_cast<int64_t>(type.bytes())));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "differential/generator/arguments.hpp"
+#include "differential/generator/faults.hpp"
 #include "differential/generator/indices.hpp"
 #include "differential/generator/statements.hpp"
 
@@ -59,7 +60,8 @@ void chooseLaunch(Context& context, bool observesGroups) {
     }
   }
   context.scenario.options = nonUniform || (!portable && random.percent(20)) ? kOpenCl3Options : "-w";
-  context.scenario.fencedInputs = random.percent(40);
+  // Oclgrind takes a buffer on the host's memory for unwritten.
+  context.scenario.fencedInputs = random.percent(40) && context.scenario.fault != Fault::UnwrittenRead;
 }
 
 void defineId(Scope& scope, const std::string& name, const std::string& value, int64_t low, int64_t high, Axes axes) {
@@ -157,6 +159,7 @@ void addBody(Scope& scope, bool synchronizes) {
   const std::string leave = "{ result[id] = ~hash; return; }";
   const size_t argumentPlaces = scope.places.size();
   for (int64_t left = random.between(0, 3); left > 0; --left) addVariable(scope, body);
+  prepareFault(scope, body);
 
   const int statements = random.pick({1, 2, 3, 4, 6, 8, 10, 12, 16, 22});
   context.statementsLeft = statements;
@@ -172,17 +175,18 @@ void addBody(Scope& scope, bool synchronizes) {
   scope.jumps = {{leave, kVarying}};
   if (random.percent(25)) addBoundsCheck(scope);
   addStatements(scope, body, context.statementsLeft);
+  finishFault(scope, body);
   observePlaces(scope, body, argumentPlaces);
   body.push_back(line("result[id] = hash;"));
 }
 
 }  // namespace
 
-Scenario generate(uint64_t seed, Dialect dialect) {
-  Context context{.random = Random(seed), .dialect = dialect};
+Scenario generate(uint64_t seed, Dialect dialect, Fault fault) {
+  Context context{.random = Random(seed), .dialect = dialect, .scenario = {.fault = fault}};
   Random& random = context.random;
-  const bool synchronizes = random.percent(40);
-  const bool observesGroups = synchronizes || random.percent(25);
+  const bool synchronizes = fault == Fault::DroppedBarrier || random.percent(40);
+  const bool observesGroups = synchronizes || fault != Fault::None || random.percent(25);
   context.expressionDepth = random.pick({1, 1, 2, 2, 3});
   context.scenario.preamble = aggregateTypes();
   if (dialect == Dialect::Portable) {

@@ -6,7 +6,7 @@
 
 namespace lockstep::differential {
 
-/// A kernel and its launch, whose results do not depend on the order in which work-items run.
-Scenario generate(uint64_t seed, Dialect dialect);
+/// A kernel and its launch, whose results do not depend on the order in which work-items run, unless it has a fault.
+Scenario generate(uint64_t seed, Dialect dialect, Fault fault = Fault::None);
 
 }  // namespace lockstep::differential

@@ -16,10 +16,6 @@ Statement barrierFor(const Place& shared) {
   return kept(line(shared.space == "local" ? "barrier(CLK_LOCAL_MEM_FENCE);" : "barrier(CLK_GLOBAL_MEM_FENCE);"));
 }
 
-int64_t groupItems(const Scope& scope) {
-  return itemCount(scope.context->scenario.range.local);
-}
-
 std::optional<Place> pickShared(const Scope& scope) {
   const std::vector<Place> arrays =
       matching(scope.places, [](const Place& place) { return place.kind == Place::Kind::Shared; });
@@ -88,7 +84,7 @@ void addSharedArray(Scope& scope, Statements& out) {
   Scenario& scenario = scope.context->scenario;
   Type type = random.percent(30) ? random.pick({kInt, kUint}) : scope.anyType();
   if (type.width == 3 || type.bytes() > 32) type = type.scalar();
-  const int64_t slots = 2 * groupItems(scope);
+  const int64_t slots = 2 * scope.groupItems();
   const std::string space = random.percent(85) ? "local" : "global";
   const std::string pointerType = fill("$0 $1*", {space, type.name()});
   const std::string name = scope.declare(scope.newName("s"), pointerType);
@@ -122,6 +118,7 @@ void addSharedArray(Scope& scope, Statements& out) {
   setUp.push_back(barrierFor(shared));
   out.push_back(sequence(setUp));
   scope.places.push_back(shared);
+  if (space == "local") scope.arrays.push_back({name, space, type, slots});
 }
 
 void addBarrier(Scope& scope, Statements& out) {
@@ -165,7 +162,7 @@ void addTreeReduction(Scope& scope, Statements& out) {
   });
   const Statement step = line(fill("if ($0) $1 = $2;", {guard, left, arithmetic(shared->type, left, "+", right)}));
   const Statement loop =
-      block(fill(head, {indexTypeName(scope.anyIndexType()), std::bit_floor<uint64_t>(groupItems(scope))}),
+      block(fill(head, {indexTypeName(scope.anyIndexType()), std::bit_floor<uint64_t>(scope.groupItems())}),
             {step, barrierFor(*shared)});
   out.push_back(sequence({barrierFor(*shared), loop, readBack(scope, *shared)}));
 }

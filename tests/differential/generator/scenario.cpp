@@ -127,7 +127,7 @@ std::string describe(const Scenario& scenario) {
   std::string arguments;
   for (const Argument& argument : kernel.arguments) appendToList(arguments, describe(argument));
   const test::Range& range = scenario.range;
-  return fill("// global $0, local $1, offset $2, options \"$3\"\n// $4$5\n$6",
+  return fill("// global $0, local $1, offset $2, options \"$3\"\n// $4$5\n#line 1\n$6",
               {describe(range.global), describe(range.local), describe(range.offset), scenario.options, arguments,
                scenario.fencedInputs ? "; inputs between inaccessible pages" : "", kernel.source});
 }

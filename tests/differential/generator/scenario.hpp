@@ -55,7 +55,22 @@ struct Argument {
   std::string aliased;  ///< the output whose memory an alias shares
 };
 
+enum class Fault {
+  None,
+  StrayRead,
+  StrayWrite,
+  Misaligned,
+  ReadOnlyWrite,
+  Collision,
+  UnorderedRead,
+  DroppedBarrier,
+  DivergentBarrier,
+  UnwrittenRead,
+};
+inline constexpr int kFaultKinds = static_cast<int>(Fault::UnwrittenRead) + 1;
+
 struct Scenario {
+  Fault fault = Fault::None;  ///< the one that was planted
   test::Range range;
   std::string options;
   bool fencedInputs = false;  ///< inputs lie between inaccessible pages, so a read outside them faults

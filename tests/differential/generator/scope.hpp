@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -56,6 +57,15 @@ struct Place {
   bool isWritable() const { return kind == Kind::Private || kind == Kind::Owned; }
 };
 
+/// A whole buffer or array, whose bounds a planted fault may cross.
+struct Array {
+  std::string name;
+  std::string space;  ///< as for a place
+  Type type;
+  int64_t count = 1;
+  bool writable = true;
+};
+
 /// Slots that all work-items update with one commutative operation, and that none reads.
 struct Counter {
   enum class Operation { Add, Min, Max, And, Or, Xor, Ticket, Raise };
@@ -80,6 +90,8 @@ enum class Dialect {
 
 inline constexpr const char* kOpenCl3Options = "-w -cl-std=CL3.0";
 
+struct Scope;
+
 /// What all scopes of a kernel share.
 struct Context {
   Random random;
@@ -91,12 +103,14 @@ struct Context {
   int statementsLeft = 0;
   int expressionDepth = 1;
   int names = 0;
+  std::vector<std::function<Statement(const Scope&)>> faultParts;  ///< those still to be planted, in order
 };
 
 struct Scope {
   Context* context = nullptr;
   std::vector<Index> indices;  ///< names whose value never changes within this scope
   std::vector<Place> places;
+  std::vector<Array> arrays;
   std::vector<Counter> counters;
   std::vector<Jump> jumps;
   Axes control = kUniform;  ///< of reaching this point
@@ -105,6 +119,8 @@ struct Scope {
   int depth = 0;
 
   Random& random() const { return context->random; }
+  int64_t allItems() const { return itemCount(context->scenario.range.global); }
+  int64_t groupItems() const { return itemCount(context->scenario.range.local); }
   bool maySynchronize() const { return barriersAllowed && control == kUniform; }
   /// A place of lesser variation than the control flow must not be written, unless it was declared within that flow.
   bool mayWrite(const Place& place) const { return place.isWritable() && within(control, place.axes | place.control); }

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "differential/generator/expressions.hpp"
+#include "differential/generator/faults.hpp"
 #include "differential/generator/indices.hpp"
 
 namespace lockstep::differential {
@@ -54,6 +55,7 @@ void addStatements(Scope& scope, Statements& out, int64_t count) {
     const size_t before = out.size();
     kind.add(scope, out);
     if (out.size() == before) continue;
+    offerPlaceForFault(scope, out);
     count = --left > 0 ? count - 1 : 0;
   }
 }
