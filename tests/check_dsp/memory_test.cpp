@@ -16,10 +16,23 @@ class CheckedDspMemory : public DspCheckTest {
 };
 
 TEST_F(CheckedDspMemory, AHeapBlockHasItsOwnBounds) {
-  const std::string blocks = "int* a = __malloc_ddr(16); int* b = __memalign_ddr(64, 16); b[0] = 1;\n";
+  const std::string blocks = "int* a = __malloc_ddr(16); int* b = __malloc_ddr(16); b[0] = 1;\n";
   EXPECT_THAT(withHeap(blocks + "a[out[0] + 4] = 2;"),
               ElementsAre(AllOf(isFault("out-of-bounds", 4), says("offset 16 of the heap block (16 bytes"))));
   EXPECT_THAT(withHeap(blocks + "a[out[0] + 3] = 2;"), IsEmpty());
+}
+
+TEST_F(CheckedDspMemory, AFreedBlockHasNoBytes) {
+  EXPECT_THAT(withHeap("int* a = __malloc_ddr(16); a[0] = 1; __free_ddr(a);\nout[0] = a[0];"),
+              ElementsAre(AllOf(isFault("out-of-bounds", 4), says("freed"))));
+}
+
+TEST_F(CheckedDspMemory, AnL2HeapBlockHasItsOwnBounds) {
+  for (const std::string memory : {"tile", "__scratch_l2_start()"}) {
+    const std::string block = "__heap_init_l2((void*)" + memory + ", 64); int* a = __malloc_l2(8);\n";
+    EXPECT_THAT(findingsIn(block + "a[out[0] + 16] = 1;"), ElementsAre(isFault("out-of-bounds", 3)));
+    EXPECT_THAT(findingsIn(block + "a[out[0] + 1] = 1;"), IsEmpty());
+  }
 }
 
 TEST_F(CheckedDspMemory, AFreedBlockIsNotFoundAgain) {

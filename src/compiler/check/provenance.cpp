@@ -41,6 +41,15 @@ bool hasKnownObject(const Value* root) {
   return isa<Argument, AllocaInst, GlobalVariable, ConstantPointerNull, UndefValue>(root) || movedVariable(*root);
 }
 
+/// The call of one of the DSP's allocators that `pointer` comes from, or else `pointer`. The blocks of a heap touch,
+/// so the address alone would let an overrun pass as an access to the next.
+Value* allocationOrSelf(Value* pointer) {
+  const SmallVector<Value*, 2> roots = rootsOf(pointer);
+  auto* call = roots.size() == 1 ? dyn_cast<CallInst>(roots.front()) : nullptr;
+  const StringRef callee = call != nullptr ? call->getCalledOperand()->getName() : "";
+  return callee.contains("alloc_") || callee.starts_with("__memalign_") ? call : pointer;
+}
+
 /// Clang puts the function's name in front of a variable's, and linking adds numbers and a suffix.
 std::string sourceName(StringRef symbol) {
   if (symbol.starts_with(".str")) return "string literal";
@@ -252,17 +261,18 @@ Whereabouts Provenance::lookUp(Value* pointer, Instruction& user) {
     }
   }
   found.address = address;
-  if (pointer->getType()->getPointerAddressSpace() != kLocalSpace) askHost(found, user);
+  if (pointer->getType()->getPointerAddressSpace() != kLocalSpace)
+    askHost(found, number(allocationOrSelf(pointer)), user);
   return found;
 }
 
-void Provenance::askHost(Whereabouts& found, Instruction& user) {
+void Provenance::askHost(Whereabouts& found, Value* probe, Instruction& user) {
   IRBuilder<> builder(&user);
   BasicBlock* before = user.getParent();
   Value* isUnknown = builder.CreateICmpEQ(found[Object], builder.getInt64(kNoObject));
   Instruction* end = SplitBlockAndInsertIfThen(isUnknown, &user, false);
   builder.SetInsertPoint(end);
-  Value* bounds = builder.CreateCall(hostSearch(*user.getModule()), {context_, found.address});
+  Value* bounds = builder.CreateCall(hostSearch(*user.getModule()), {context_, probe});
   const auto read = [&](size_t field) { return builder.CreateExtractElement(bounds, field / sizeof(uint64_t)); };
   const Whereabouts answer{{builder.getInt64(0), builder.CreateSub(found.address, read(offsetof(ObjectBounds, begin))),
                             read(offsetof(ObjectBounds, readable)), read(offsetof(ObjectBounds, writable)),

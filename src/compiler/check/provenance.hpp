@@ -47,7 +47,7 @@ class Provenance {
   Whereabouts ofVariable(CheckVariable variable, uint64_t offset = 0);
   Whereabouts inObject(uint64_t id, uint64_t readable, uint64_t writable, uint64_t offset);
   Whereabouts lookUp(llvm::Value* pointer, llvm::Instruction& user);
-  void askHost(Whereabouts& found, llvm::Instruction& user);
+  void askHost(Whereabouts& found, llvm::Value* probe, llvm::Instruction& user);
 
   const ItemFunction& item_;
   const KernelInfo& kernel_;
