@@ -76,6 +76,19 @@ TEST_P(Kernels, LargePartsOfAGatheredIndexMayCancel) {
   EXPECT_EQ(read(out), tabulate(64, [&](int item) { return (7 * shuffled(item)) + 1; }));
 }
 
+TEST_P(Kernels, ANarrowingStoreByOneItemOfAGangSparesItsNeighbours) {
+  const auto out = buffer(std::vector<uint8_t>(80, 7));
+  run(build(R"(kernel void k(global uchar* out) {
+        const uint id = get_global_id(0);
+        barrier(CLK_GLOBAL_MEM_FENCE);
+        if (((get_local_id(0) - 3) & 16) == 0) out[id] = id << get_global_id(1);
+      })"),
+      {.global = {72, 1}, .local = {4, 1}, .offset = {0, 1}}, out);
+  const std::vector<uint8_t> bytes = read(out);
+  EXPECT_EQ(std::vector<int>(bytes.begin(), bytes.end()),
+            tabulate(80, [](int item) { return item < 72 && item % 4 == 3 ? 2 * item : 7; }));
+}
+
 using LongKernels = ClTest;
 
 TEST_F(LongKernels, GiveTheSameResultWhenCutIntoPieces) {

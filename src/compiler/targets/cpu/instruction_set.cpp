@@ -84,6 +84,18 @@ Value* permuteByElements(IRBuilder<>& builder, Value* vector, Value* indices) {
   return result;
 }
 
+/// Gives the user a copy of its AVX-512 mask that LLVM cannot see through.
+void hideMask(Use& use) {
+  constexpr unsigned kNarrowestMaskRegister = 8;
+  IRBuilder<> builder(cast<Instruction>(use.getUser()));
+  const unsigned lanes = cast<FixedVectorType>(use->getType())->getNumElements();
+  Value* mask = sliceVector(builder, use, 0, std::max(std::bit_ceil(lanes), kNarrowestMaskRegister));
+  auto* copy = InlineAsm::get(FunctionType::get(mask->getType(), {mask->getType()}, false), "", "=^Yk,0", false);
+  CallInst* call = builder.CreateCall(copy, mask);
+  call->setDoesNotAccessMemory();
+  use.set(sliceVector(builder, call, 0, lanes));
+}
+
 }  // namespace
 
 InstructionSet::InstructionSet(const TargetMachine& machine) {
@@ -147,21 +159,18 @@ void InstructionSet::avoidBackEndFaults(Function& function) const {
   // Under relaxed math the back end would divide by a refined estimate, which is off by more than the standard allows.
   function.addFnAttr("reciprocal-estimates", "none");
 
-  // LLVM 22 folds a masked load into any instruction with the same mask, even a shuffle, which reads all lanes and
-  // faults on the inactive ones. So each load gets a copy of its mask that LLVM cannot see through.
-  constexpr unsigned kNarrowestMaskRegister = 8;
   if (level_ != Level::Avx512) return;
   for (Instruction& instruction : instructions(function)) {
-    auto* load = dyn_cast<IntrinsicInst>(&instruction);
-    if (load == nullptr || load->getIntrinsicID() != Intrinsic::masked_load) continue;
-    IRBuilder<> builder(load);
-    const unsigned lanes = cast<FixedVectorType>(load->getType())->getNumElements();
-    Value* mask =
-        sliceVector(builder, load->getArgOperand(1), 0, std::max(std::bit_ceil(lanes), kNarrowestMaskRegister));
-    auto* copy = InlineAsm::get(FunctionType::get(mask->getType(), {mask->getType()}, false), "", "=^Yk,0", false);
-    CallInst* call = builder.CreateCall(copy, mask);
-    call->setDoesNotAccessMemory();
-    load->setArgOperand(1, sliceVector(builder, call, 0, lanes));
+    auto* access = dyn_cast<IntrinsicInst>(&instruction);
+    if (access == nullptr) continue;
+    // LLVM 22 folds a masked load into any instruction with the same mask, even a shuffle, which reads all lanes and
+    // faults on the inactive ones.
+    if (access->getIntrinsicID() == Intrinsic::masked_load) hideMask(access->getArgOperandUse(1));
+    // It turns a store with one known active lane into a scalar one, and forgets a truncation that it has folded in.
+    if (access->getIntrinsicID() == Intrinsic::masked_store && isa<Constant>(access->getArgOperand(2)) &&
+        access->getArgOperand(0)->getType()->isIntOrIntVectorTy()) {
+      hideMask(access->getArgOperandUse(2));
+    }
   }
 }
 
