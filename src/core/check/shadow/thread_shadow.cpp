@@ -18,7 +18,7 @@ bool isShared(const CheckedObject& object) {
 }
 
 bool overlap(const CheckedObject& a, const CheckedObject& b) {
-  return a.begin < b.begin + b.size && b.begin < a.begin + a.size;
+  return b.begin != 0 && a.begin < b.begin + b.size && b.begin < a.begin + a.size;
 }
 
 template <bool kIsLocal>
@@ -49,9 +49,10 @@ void ThreadShadow::serve(CheckedCall& call) {
 uint64_t ThreadShadow::findWatched() const {
   const CheckedCall& call = *reporter_.call;
   const auto isWatched = [&](const CheckedObject& object) {
+    // Local and private objects and constant variables have no address here.
+    if (object.begin == 0) return object.space == CheckSpace::Local;
     const WrittenBytes* incomplete = launch_.incompleteFrom(object.begin);
     if (incomplete != nullptr && incomplete->begin() < object.begin + object.size) return true;
-    if (object.space == CheckSpace::Local) return true;
     const auto isWrittenAs = [&](uint32_t id) { return overlap(object, call.objectOf(id)); };
     return (checks_ & kCheckRaces) != 0 &&
            (call.traits().writesUnknownObjects || std::ranges::any_of(call.traits().writtenObjects, isWrittenAs));
