@@ -25,6 +25,7 @@ struct Options {
   std::string launchFolder;
   bool check = false;
   bool plant = false;
+  std::string build;
   bool print = false;
   bool brief = false;
 };
@@ -62,7 +63,8 @@ void showShrunk(const Options& options, const Scenario& scenario, const Target& 
 
 bool passes(const Options& options, uint64_t seed, Tally& tally) {
   const Fault fault = options.plant ? static_cast<Fault>(seed % kFaultKinds) : Fault::None;
-  const Scenario scenario = generate(seed, options.oracle.empty() ? Dialect::Full : Dialect::Portable, fault);
+  Scenario scenario = generate(seed, options.oracle.empty() ? Dialect::Full : Dialect::Portable, fault);
+  scenario.options += " " + options.build;
   if (options.print) std::puts(describe(scenario).c_str());
   const std::vector<Target> targets = targetsFor(options, seed, scenario);
   Findings expected;
@@ -74,6 +76,7 @@ bool passes(const Options& options, uint64_t seed, Tally& tally) {
 
   std::string command = fill("$0 $1", {options.program, seed});
   if (!failure->target.codegen.empty()) command += " --codegen " + failure->target.codegen;
+  if (!options.build.empty()) command += " --build='" + options.build + "'";
   if (!options.oracle.empty()) command += " --oracle " + options.oracle;
   if (options.check) command += " --check";
   if (options.plant) command += " --plant";
@@ -98,6 +101,7 @@ int main(int argc, char** argv) {
   app.add_flag("--check", options.check, "Run the variants under the checker, which must find nothing");
   app.add_flag("--plant", options.plant, "Plant faults, and compare the checker with Oclgrind")->needs("--oracle");
   app.add_option("--launch", options.launchFolder, "Run the one kernel in this folder")->group("");
+  app.add_option("--build", options.build, "More build options, such as -g");
   app.add_flag("--print", options.print, "Print each kernel before it runs");
   app.add_flag("--brief", options.brief, "Give one line for each failure, and do not shrink it");
   CLI11_PARSE(app, argc, argv);

@@ -90,11 +90,18 @@ bool isRetryLoop(const Loop& loop) {
 }
 
 bool mayWaitForOtherItems(Function& item) {
+  return findWaitForOtherItems(item) != nullptr;
+}
+
+const Instruction* findWaitForOtherItems(Function& item) {
   const DominatorTree dominators(item);
   const LoopInfo loops(dominators);
-  return any_of(loops.getLoopsInPreorder(), [](const Loop* loop) {
-    return any_of(decidingReads(*loop), [&](Instruction* read) { return mayPoll(*read, *loop); });
-  });
+  for (const Loop* loop : loops.getLoopsInPreorder()) {
+    for (Instruction* read : decidingReads(*loop)) {
+      if (mayPoll(*read, *loop)) return read;
+    }
+  }
+  return nullptr;
 }
 
 bool spinsOnAtomic(const Loop& loop) {

@@ -18,6 +18,8 @@ bool isRetryLoop(const llvm::Loop& loop);
 
 /// Whether a loop may wait for another work-item, as one that takes a lock does. In a gang it would wait for ever.
 bool mayWaitForOtherItems(llvm::Function& item);
+/// The read that makes it so, or null.
+const llvm::Instruction* findWaitForOtherItems(llvm::Function& item);
 
 /// Whether the loop may wait for another work-item in the one way that the standard defines: through an atomic.
 bool spinsOnAtomic(const llvm::Loop& loop);

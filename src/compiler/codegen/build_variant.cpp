@@ -1,9 +1,9 @@
 #include "compiler/codegen/build_variant.hpp"
 
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/Module.h>
 
 #include "compiler/build_error.hpp"
+#include "compiler/codegen/debugger_info.hpp"
 #include "compiler/codegen/machine_code.hpp"
 #include "compiler/codegen/shared_object.hpp"
 #include "compiler/frontend/bitcode.hpp"
@@ -51,8 +51,8 @@ struct VariantBuild {
     if (observer) observer(phase, module, machine);
   }
 
-  std::string emit(llvm::CodeGenFileType type) {
-    llvm::StripDebugInfo(module);
+  std::string emit(llvm::CodeGenFileType type, const std::string& sourceFolder = "") {
+    finishDebugInfo(module, sourceFolder);
     finished(VariantPhase::Lowering);
     std::string code = machine.emit(module, type);
     finished(VariantPhase::CodeGeneration);
@@ -89,7 +89,7 @@ CpuVariantReply answer(const CpuVariantRequest& request, const VariantObserver& 
     refuseInlineAssembly(build.module);
     reply.traits =
         lowerForCpu(build.module, build.kernel, request.spec, build.machine.machine(), build.program.optimize);
-    reply.sharedObject = linkSharedObject(build.emit(llvm::CodeGenFileType::ObjectFile));
+    reply.sharedObject = linkSharedObject(build.emit(llvm::CodeGenFileType::ObjectFile, request.sourceFolder));
     build.finished(VariantPhase::Linking);
   });
 }

@@ -67,8 +67,10 @@ std::vector<std::string> clangArguments(const CompileRequest& request, const Bui
   }
   if (request.dialect.inlinePtx) add({"-fgnu-keywords"});
   if (options.debugInfo || request.keepLines) {
-    add({"-debug-info-kind=line-tables-only", "-dwarf-version=4", "-main-file-name", request.sourceName,
-         "-fdebug-compilation-dir=."});
+    // C is optimized or not with the kernels that it is linked to.
+    const bool hasVariables = options.debugInfo && (!options.optimize || isPlainC);
+    add({hasVariables ? "-debug-info-kind=limited" : "-debug-info-kind=line-tables-only", "-dwarf-version=4",
+         "-main-file-name", request.sourceName, "-fdebug-compilation-dir=."});
   }
   if (!request.headers.empty()) add({"-I", SourceFiles::kEmbeddedHeaders});
   arguments.insert(arguments.end(), options.frontendArguments.begin(), options.frontendArguments.end());

@@ -25,7 +25,10 @@ SetVector<MDNode*> debugNodes(Module& module) {
     for (Instruction& instruction : instructions(function)) {
       add(instruction.getDebugLoc().get());
       add(instruction.getMetadata(LLVMContext::MD_loop));
-      for (DbgVariableRecord& record : filterDbgVars(instruction.getDbgRecordRange())) add(record.getVariable());
+      for (DbgVariableRecord& record : filterDbgVars(instruction.getDbgRecordRange())) {
+        add(record.getVariable());
+        add(record.getDebugLoc().get());
+      }
     }
   }
   for (size_t index = 0; index < nodes.size(); ++index) {
@@ -34,23 +37,57 @@ SetVector<MDNode*> debugNodes(Module& module) {
   return nodes;
 }
 
+template <class Node>
+void replaceNodes(Module& module, function_ref<Node*(Node&)> replacement) {
+  DenseMap<Node*, Node*> replaced;
+  for (MDNode* node : debugNodes(module)) {
+    for (unsigned index = 0; index < node->getNumOperands(); ++index) {
+      auto* old = dyn_cast_or_null<Node>(node->getOperand(index).get());
+      if (old == nullptr) continue;
+      Node*& fresh = replaced[old];
+      if (fresh == nullptr) fresh = replacement(*old);
+      node->replaceOperandWith(index, fresh);
+    }
+  }
+}
+
 }  // namespace
 
 bool hasLines(const Module& module) {
   return !module.debug_compile_units().empty();
 }
 
-void replaceFiles(Module& module, function_ref<DIFile*(DIFile&)> replacement) {
-  DenseMap<DIFile*, DIFile*> replaced;
-  for (MDNode* node : debugNodes(module)) {
-    for (unsigned index = 0; index < node->getNumOperands(); ++index) {
-      auto* file = dyn_cast_or_null<DIFile>(node->getOperand(index));
-      if (file == nullptr) continue;
-      DIFile*& fresh = replaced[file];
-      if (fresh == nullptr) fresh = replacement(*file);
-      node->replaceOperandWith(index, fresh);
+bool describesVariables(const Module& module) {
+  return hasLines(module) && any_of(module, [](const Function& function) {
+           return any_of(instructions(function), std::mem_fn(&Instruction::hasDbgRecords));
+         });
+}
+
+void keepOnlyLines(Module& module) {
+  if (!hasLines(module)) return;
+  for (Function& function : module) {
+    for (Instruction& instruction : instructions(function)) {
+      instruction.dropDbgRecords();
+      const auto* call = dyn_cast<CallInst>(&instruction);
+      const Function* callee = call == nullptr ? nullptr : call->getCalledFunction();
+      const DILocation* at = instruction.getDebugLoc();
+      if (callee == nullptr || callee->isDeclaration() || callee->getSubprogram() != nullptr || at == nullptr) continue;
+      instruction.setDebugLoc(DILocation::get(module.getContext(), at->getLine(), at->getColumn(), at->getScope(),
+                                              at->getInlinedAt(), /*ImplicitCode=*/true));
     }
   }
+}
+
+bool isInBuiltin(const Instruction& instruction) {
+  return instruction.getDebugLoc() && instruction.getDebugLoc()->isImplicitCode();
+}
+
+void replaceUnits(Module& module, DICompileUnit& unit) {
+  replaceNodes<DICompileUnit>(module, [&](DICompileUnit&) { return &unit; });
+}
+
+void replaceFiles(Module& module, function_ref<DIFile*(DIFile&)> replacement) {
+  replaceNodes<DIFile>(module, replacement);
 }
 
 Function* extractWithLines(CodeExtractor& extractor, ArrayRef<BasicBlock*> blocks,

@@ -1,5 +1,5 @@
 // From the item function on, no function has a subprogram, and each instruction keeps the location that it had in the
-// inlined kernel. So code moves freely between functions. describeFunctions makes that whole again for the back end.
+// inlined kernel. So code moves freely between functions. finishDebugInfo makes that whole again for the back end.
 #pragma once
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -8,8 +8,10 @@ namespace llvm {
 class CodeExtractor;
 class CodeExtractorAnalysisCache;
 class BasicBlock;
+class DICompileUnit;
 class DIFile;
 class Function;
+class Instruction;
 class Module;
 template <class T>
 class ArrayRef;
@@ -21,6 +23,14 @@ namespace lockstep {
 inline constexpr const char* kDebuggerFlag = "lockstep.debugger";
 
 bool hasLines(const llvm::Module& module);
+bool describesVariables(const llvm::Module& module);
+
+/// Before inlining: drops the descriptions of variables, and marks the calls whose code will be isInBuiltin.
+void keepOnlyLines(llvm::Module& module);
+/// Whether the instruction has its line from the call of a built-in function.
+bool isInBuiltin(const llvm::Instruction& instruction);
+
+void replaceUnits(llvm::Module& module, llvm::DICompileUnit& unit);
 
 /// Calls `replacement` once for each file that the debug information names.
 void replaceFiles(llvm::Module& module, llvm::function_ref<llvm::DIFile*(llvm::DIFile&)> replacement);

@@ -184,7 +184,9 @@ Value* ItemMemory::address(IRBuilder<>& builder, uint64_t place, uint64_t stride
 void dropPrivateVolatility(Function& function) {
   for (Instruction& instruction : instructions(function)) {
     const Value* pointer = getLoadStorePointerOperand(&instruction);
-    if (pointer == nullptr || !instruction.isVolatile() || !isa<AllocaInst>(getUnderlyingObject(pointer))) continue;
+    if (pointer == nullptr || !instruction.isVolatile()) continue;
+    const auto* variable = dyn_cast<AllocaInst>(getUnderlyingObject(pointer));
+    if (variable == nullptr || variable->hasMetadata(kStaysVolatileMetadata)) continue;
     if (auto* load = dyn_cast<LoadInst>(&instruction)) load->setVolatile(false);
     if (auto* store = dyn_cast<StoreInst>(&instruction)) store->setVolatile(false);
   }

@@ -18,6 +18,9 @@ class ItemMemory {
   uint64_t used_ = 0;
 };
 
+/// On a variable that dropPrivateVolatility leaves alone.
+inline constexpr llvm::StringLiteral kStaysVolatileMetadata = "lockstep.volatile";
+
 /// Nothing else can see private memory, so `volatile` there only keeps values out of registers. Kernels use it to steer
 /// GPU compilers.
 void dropPrivateVolatility(llvm::Function& function);

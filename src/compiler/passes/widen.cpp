@@ -47,12 +47,12 @@ bool isCheaperThanSkipping(const FlowLevel& level, unsigned index, const GangVal
 /// order the gang takes the edges, and the variables become SSA values at the end.
 class FlowWidener {
  public:
-  FlowWidener(const ShapeAnalysis& shapes, const VectorMachine& machine)
+  FlowWidener(const ShapeAnalysis& shapes, const VectorMachine& machine, SlowInstructions* slow)
       : shapes_(shapes),
         guesses_(shapes.function(), shapes.gang(), {.optimism = Optimism::Unchecked}),
         function_(declareGangFunction(shapes.function())),
         builder_(function_->getContext()),
-        values_(shapes, builder_),
+        values_(shapes, builder_, slow),
         memory_(values_, guesses_, machine) {}
 
   Function* run() {
@@ -285,8 +285,8 @@ class FlowWidener {
 
 }  // namespace
 
-Function* widen(const ShapeAnalysis& shapes, const VectorMachine& machine) {
-  return FlowWidener(shapes, machine).run();
+Function* widen(const ShapeAnalysis& shapes, const VectorMachine& machine, SlowInstructions* slow) {
+  return FlowWidener(shapes, machine, slow).run();
 }
 
 }  // namespace lockstep

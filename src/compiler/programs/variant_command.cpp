@@ -121,6 +121,9 @@ bool run(Settings& settings) {
     std::cerr << log;
     if (code.empty()) return false;
     std::cerr << "plan: " << traits.plan << "\n";
+    for (const auto& [kind, chain, advice] : traits.remarks) {
+      std::cerr << chain.front().file << ':' << chain.front().line << ": " << kind << ": " << advice << '\n';
+    }
     if (settings.emit == "so") writeOutput(settings.output, code);
     return true;
   };

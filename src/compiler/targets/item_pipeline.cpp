@@ -10,6 +10,7 @@
 #include "compiler/check/keep_faults.hpp"
 #include "compiler/check/place_guards.hpp"
 #include "compiler/check/shadow_hooks.hpp"
+#include "compiler/passes/debug_info.hpp"
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/inline_calls.hpp"
 #include "compiler/passes/lower_private_memory.hpp"
@@ -44,6 +45,7 @@ constexpr StringLiteral kOptimizeGangs =
 constexpr size_t kMostBlocks = 3000;
 
 void retarget(Module& module, const TargetMachine& machine) {
+  keepOnlyLines(module);
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
   for (Function& function : module) {

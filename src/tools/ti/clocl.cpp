@@ -23,7 +23,7 @@ folder. That is a binary for clCreateProgramWithBinary, and holds no C66x machin
   -t, --txt      Also write FILE.dsp_h, which defines FILE_dsp_bin[] and FILE_dsp_bin_len
   -l, --lib      Compile without linking
   -a, --alias    Buffer arguments may overlap
-  -g, --debug    As -g for clBuildProgram
+  -g, --debug    For gdb: as -g -cl-opt-disable for clBuildProgram
   -v, --verbose  Print the compiler's command line
   -h, --help
       --version
@@ -59,7 +59,7 @@ void takeArgument(Arguments& arguments, Settings& settings) {
   } else if (arguments.takeFlag({"-a", "--alias"})) {
     options.emplace_back("-a");
   } else if (arguments.takeFlag({"-g", "--debug"})) {
-    options.emplace_back("-g");
+    options.insert(options.end(), {"-g", "-cl-opt-disable"});
   } else if (arguments.takeFlag({"-v", "--verbose"})) {
     settings.compilation.verbose = true;
   } else if (arguments.takeFlag({"-h", "--help"})) {

@@ -4,6 +4,7 @@
 #include <llvm/IR/IRBuilder.h>
 
 #include "compiler/analysis/shape_analysis.hpp"
+#include "compiler/analysis/slowdowns.hpp"
 
 namespace lockstep {
 
@@ -30,7 +31,8 @@ struct Mask {
 /// Invariant: within a segment that has an active item, inactive items also hold what the shape says.
 class GangValues {
  public:
-  GangValues(const ShapeAnalysis& shapes, llvm::IRBuilder<>& builder) : shapes_(shapes), builder_(builder) {}
+  GangValues(const ShapeAnalysis& shapes, llvm::IRBuilder<>& builder, SlowInstructions* slow)
+      : shapes_(shapes), builder_(builder), slow_(slow) {}
 
   [[nodiscard]] const ShapeAnalysis& shapes() const { return shapes_; }
   [[nodiscard]] const Gang& gang() const { return shapes_.gang(); }
@@ -73,11 +75,16 @@ class GangValues {
   /// A pointer of the given type to memory that inactive items may read and write.
   llvm::Value* sink(llvm::Type* pointerType);
 
+  void noteSlow(Slowdown kind, const llvm::Instruction& instruction) const {
+    if (slow_ != nullptr) slow_->emplace_back(kind, &instruction);
+  }
+
  private:
   llvm::Value* advance(llvm::Value* base, llvm::Constant* offset, const Shape& shape);
 
   const ShapeAnalysis& shapes_;
   llvm::IRBuilder<>& builder_;
+  SlowInstructions* slow_;
   llvm::DenseMap<const llvm::Value*, Copies> copies_;
   llvm::DenseMap<std::pair<const llvm::Value*, unsigned>, llvm::Value*> converted_;
   llvm::Value* sink_ = nullptr;

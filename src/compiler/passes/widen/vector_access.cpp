@@ -21,6 +21,11 @@ Vectors VectorAccess::emit(unsigned part, Value* mask, const Vectors& stored) {
   const Request request{split_.addresses(part), mask, stored};
   const Shape shape = values_.shapes().shape(access_.pointer);
   if (const std::optional<RecordWindows> windows = cheapWindows(shape, mask != nullptr, !stored.empty())) {
+    // A long record for each lane is worth an access of its own.
+    constexpr unsigned kLongRecordBytes = 32;
+    const bool isShort = std::ssize(access_.fields) * fieldBytes() < kLongRecordBytes;
+    if (isShort && windows->size() >= values_.gang().lanes && windows->size() > 2 * access_.fields.size())
+      slowdown_ = Slowdown::StridedAccess;
     const auto start = [&](unsigned segment) {
       if ((shape.varying & values_.gang().laneBits()) != 0) return request.addresses.lane(builder_, segment);
       return builder_.CreatePtrAdd(values_.scalar(access_.pointer, part), builder_.getInt64(access_.startOffset));
@@ -35,6 +40,7 @@ Vectors VectorAccess::emit(unsigned part, Value* mask, const Vectors& stored) {
   const auto isWhole = [&](int64_t stride) { return stride % request.addresses.scale == 0; };
   const bool pays =
       likely && 2 * likely->size() <= values_.gang().lanes && all_of(access_.likelyShape.strides, isWhole);
+  if (!pays) slowdown_ = stored.empty() ? Slowdown::Gather : Slowdown::Scatter;
   return pays ? ifLikelyShapeHolds(*likely, request) : anywhere(request);
 }
 

@@ -25,6 +25,9 @@ class VectorAccess {
   /// Stores `stored`, or loads if that is empty. `mask` is null if all lanes are active.
   Vectors emit(unsigned part, llvm::Value* mask, const Vectors& stored);
 
+  /// Why the likely path of what has been emitted is slow, if it is.
+  [[nodiscard]] std::optional<Slowdown> slowdown() const { return slowdown_; }
+
  private:
   struct Request {
     LaneAddresses addresses;
@@ -53,6 +56,7 @@ class VectorAccess {
   const VectorMachine& machine_;
   Description access_;
   SplitPointer split_;
+  std::optional<Slowdown> slowdown_;
 };
 
 }  // namespace lockstep

@@ -132,6 +132,7 @@ Value* combineLanes(AtomicRMWInst& update, const Mask& mask, GangValues& values,
 
 void serialize(Instruction& instruction, const Mask& mask, GangValues& values) {
   if (values.gang().lanes == 1) return repeatForEachPart(instruction, mask, values);
+  if (instruction.isAtomic() || isa<CallInst>(instruction)) values.noteSlow(Slowdown::SerializedCall, instruction);
   IRBuilder<>& builder = values.builder();
   const Gang& gang = values.gang();
   const bool hasResult = !instruction.use_empty();

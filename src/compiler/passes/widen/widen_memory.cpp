@@ -138,6 +138,7 @@ void MemoryWidener::widenItemwise(Instruction& access, const Mask& mask) {
   const GangBits bits = (addressBits | valueBits) & ~(picksLane ? laneBits : 0);
   const Mask wanted = values_.reduce(mask, bits);
 
+  if ((addressBits & laneBits) != 0) values_.noteSlow(Slowdown::LaneByLaneAccess, access);
   Copies loaded{.bits = bits};
   for (const unsigned item : itemsOver(bits)) {
     Value* address = values_.scalar(pointer, item);
@@ -185,6 +186,7 @@ void MemoryWidener::widenGroup(const AccessGroup& group, const Mask& mask) {
     Value* lanes = wanted.isFull() ? nullptr : values_.active(wanted, part, true);
     parts.push_back(access.emit(part, lanes, writes ? packing.pack(values_, part) : Vectors{}));
   }
+  if (const std::optional<Slowdown> slowdown = access.slowdown()) values_.noteSlow(*slowdown, anchor);
   if (writes) return;
   prefetchLaterIteration(anchor);
   for (const AccessGroup::Member& member : group.members) {

@@ -7,10 +7,13 @@
 
 #include "compiler/check/guards.hpp"
 #include "compiler/check/lane_calls.hpp"
+#include "compiler/codegen/debugger_info.hpp"
 #include "compiler/passes/cut_into_pieces.hpp"
+#include "compiler/passes/debug_info.hpp"
 #include "compiler/passes/host_imports.hpp"
 #include "compiler/passes/interleave_waits.hpp"
 #include "compiler/passes/isolate_indices.hpp"
+#include "compiler/passes/keep_variables.hpp"
 #include "compiler/passes/lower_atomics.hpp"
 #include "compiler/passes/outline_scalar_tails.hpp"
 #include "compiler/passes/split_inductions.hpp"
@@ -34,12 +37,21 @@ bool knowsSubGroups(const Module& module) {
   return any_of(module, [](const Function& function) { return function.getName().starts_with("__ls_sub_group_"); });
 }
 
+/// Pins the variables, if they are described and will belong to one running work-item at a time.
+std::optional<VariableKeeper> keeperFor(Module& module, const CodeSpec& spec, bool optimize) {
+  const bool runsAlone = !optimize && spec.forcedGang == ForcedGang{} && !knowsSubGroups(module);
+  // The checker follows pointers best when they are not in memory.
+  if (!runsAlone || spec.checks != 0 || !describesVariables(module)) return std::nullopt;
+  return VariableKeeper(module);
+}
+
 class Pipeline {
  public:
   Pipeline(Module& module, const KernelInfo& kernel, const CodeSpec& spec, TargetMachine& machine, bool optimize)
       : module_(module),
         kernel_(kernel),
         spec_(spec),
+        variables_(keeperFor(module, spec, optimize)),
         common_(module, kernel, spec, machine, optimize),
         instructionSet_(machine),
         optimize_(optimize) {}
@@ -47,7 +59,10 @@ class Pipeline {
   VariantTraits run() {
     const bool isStoppable = module_.getFunction(kernel_.name)->hasFnAttribute(kStoppableAttribute);
     common_.makeItem([&](Function& function) { instructionSet_.foldConstants(function); },
-                     [&](Function& kernel) { letSubGroupsWait(kernel); });
+                     [&](Function& kernel) {
+                       letSubGroupsWait(kernel);
+                       if (variables_) variables_->fillTable(kernel);
+                     });
     chooseLanes();
     common_.optimizeItem(lanes_, BarrierCost::Region);
     if (lanes_ == 1 && common_.isTuned()) outlineScalarTails(item(), passes());
@@ -96,12 +111,14 @@ class Pipeline {
   }
 
   void formRegions() {
+    if (variables_) variables_->placeTable(item(), memory_);
     lowerPrivateMemory(item(), memory_);
     normalizeControlFlow(item(), passes());
     splitInductions(item());
     regions_ = splitAtBarriers(item(), memory_);
     for (const Region& region : regions_.list) {
       Function& function = *region.function;
+      if (variables_) variables_->describe(function);
       if (hasBarriers()) {
         useLocalIdsAsSlots(function, common_.tiling());
         common_.specialize(function);
@@ -116,17 +133,30 @@ class Pipeline {
 
   [[nodiscard]] bool hasBarriers() const { return regions_.list.size() > 1; }
 
+  [[nodiscard]] std::optional<Slowdown> whyScalar() const {
+    if (common_.item().runsInOrder) return Slowdown::RunsInOrder;
+    return optimize_ ? std::nullopt : std::optional(Slowdown::NotOptimized);
+  }
+
   [[nodiscard]] PlanRequest planRequest() const {
     const unsigned alternative = splittingIsRival_ && spec_.candidate > 0 ? spec_.candidate - 1 : spec_.candidate;
     const ForcedGang forced = common_.item().runsInOrder ? ForcedGang{1, 1, 1} : spec_.forcedGang;
-    return {common_.tiling(), common_.known(), instructionSet_.vectors(), lanes_, common_.isTuned(),
-            forced,           alternative};
+    return {common_.tiling(),
+            common_.known(),
+            instructionSet_.vectors(),
+            lanes_,
+            common_.isTuned(),
+            forced,
+            alternative,
+            hasLines(module_) && spec_.checks == 0,
+            whyScalar()};
   }
 
   [[nodiscard]] VariantTraits traitsOf(const RegionPlans& plans) const {
     VariantTraits traits =
         common_.commonTraits(map_to_vector(regions_.list, std::mem_fn(&Region::function)), Floats::Ignored);
     traits.plan = plans.description;
+    traits.remarks = plans.remarks.list();
     traits.candidateCount = plans.alternativeCount + (splittingIsRival_ ? 1 : 0);
     const RegionCode& first = plans.code.front();
     const Gang gang = first.whole.function != nullptr ? first.whole.gang : first.fallback.gang;
@@ -141,13 +171,20 @@ class Pipeline {
 
   void finish(Function& entry, bool isStoppable) {
     if (spec_.checks != 0) lowerLaneCalls(module_);
+    tellCopiesApart(entry);
     common_.assemble(entry);
     lowerLocalAtomics(entry);
     instructionSet_.lowerVectorPrimitives(module_);
-    cutIntoPieces(entry);
+    if (variables_) {
+      // The back end then keeps the statements in their order.
+      entry.addFnAttr(Attribute::OptimizeNone);
+      entry.addFnAttr(Attribute::NoInline);
+    } else {
+      cutIntoPieces(entry);
+    }
     for (Function& piece : module_) {
       if (piece.isDeclaration()) continue;
-      common_.optimizeAssembled(piece);
+      if (!variables_) common_.optimizeAssembled(piece);
       if (isStoppable) pollForStop(piece, passes());
       instructionSet_.avoidBackEndFaults(piece);
     }
@@ -157,6 +194,7 @@ class Pipeline {
   Module& module_;
   const KernelInfo& kernel_;
   const CodeSpec& spec_;
+  std::optional<VariableKeeper> variables_;
   ItemPipeline common_;
   InstructionSet instructionSet_;
   bool optimize_;

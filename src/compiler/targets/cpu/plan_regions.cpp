@@ -49,7 +49,8 @@ Gang forcedGang(const PlanRequest& request) {
 
 class RegionWidener {
  public:
-  RegionWidener(const PlanRequest& request, const GangField& field) : request_(request), field_(field) {}
+  RegionWidener(const PlanRequest& request, const GangField& field, Remarks& remarks)
+      : request_(request), field_(field), remarks_(remarks) {}
 
   [[nodiscard]] RegionCode widen(Function& region, Gang gang, bool withWholeGangs) const {
     RegionCode code{.guard = findGuardBound(region)};
@@ -60,7 +61,7 @@ class RegionWidener {
     if (withWholeGangs) {
       const ShapeAnalysis shapes(region, gang, {.optimism = Optimism::Checkable});
       if (gang.parts() > 1 || !shapes.assumptions().empty() || overhang(gang) != 0) {
-        code.whole = {lockstep::widen(shapes, request_.machine), gang};
+        code.whole = {gangFunction(shapes, true), gang};
         if (shapes.assumptions().empty() && overhang(gang) == 0) return code;
       }
     }
@@ -69,12 +70,34 @@ class RegionWidener {
     code.fallback = {&region, vector};
     if (vector.size() > 1) {
       code.fallback.function =
-          lockstep::widen(ShapeAnalysis(region, vector, {.entryBits = overhang(vector)}), request_.machine);
+          gangFunction(ShapeAnalysis(region, vector, {.entryBits = overhang(vector)}), code.whole.function == nullptr);
     }
     return code;
   }
 
+  /// For a region that has got a gang of one. `favourite` is the cost model's gang.
+  void explainScalar(Function& region, Gang favourite, bool waits) const {
+    if (request_.whyScalar) {
+      remarks_.addScalarCode(*request_.whyScalar, region);
+    } else if (waits) {
+      remarks_.addScalarCode(Slowdown::WaitsForOthers, region);
+    } else if (favourite.lanes > 1) {
+      remarks_.addScalarCode(Slowdown::ScalarIsFaster, region);
+      gangFunction(ShapeAnalysis(region, favourite, {.optimism = Optimism::Checkable}), true)->eraseFromParent();
+    } else if (request_.lanes > 1 && field_.size[0] == 1 && field_.size[1] == 1) {
+      remarks_.addScalarCode(Slowdown::SingleItem, region);
+    }
+  }
+
  private:
+  [[nodiscard]] Function* gangFunction(const ShapeAnalysis& shapes, bool runsMost) const {
+    SlowInstructions slow;
+    const bool remarks = runsMost && request_.wantsRemarks && shapes.gang().lanes > 1;
+    Function* function = lockstep::widen(shapes, request_.machine, remarks ? &slow : nullptr);
+    if (remarks) remarks_.addGangCode(shapes, slow);
+    return function;
+  }
+
   /// The bits along which such gangs may stick out of the field.
   [[nodiscard]] GangBits overhang(Gang gang) const {
     const bool sizeHolds = request_.tiling == Tiling::Free || request_.known.has(kUniformGroups);
@@ -86,6 +109,7 @@ class RegionWidener {
 
   const PlanRequest& request_;
   const GangField& field_;
+  Remarks& remarks_;
 };
 
 std::string describe(const RegionCode& code) {
@@ -130,10 +154,13 @@ RegionPlans widenRegions(const Regions& regions, const PlanRequest& request, Llv
   const GangField field = fieldOf(request);
   const std::vector<std::vector<Gang>> alternatives = alternativesFor(regions, request, field, passes);
   RegionPlans plans{.alternativeCount = static_cast<unsigned>(alternatives.size())};
-  const RegionWidener widener(request, field);
-  for (auto [region, gang] : zip(regions.list, alternatives[request.alternative % alternatives.size()])) {
+  const RegionWidener widener(request, field, plans.remarks);
+  for (auto [region, gang, favourite] :
+       zip(regions.list, alternatives[request.alternative % alternatives.size()], alternatives.front())) {
     const bool runsAlone = request.tiling != Tiling::FlatGroups && mayWaitForOtherItems(*region.function);
     plans.code.push_back(widener.widen(*region.function, runsAlone ? Gang{} : gang, request.tuned || gang.parts() > 1));
+    if (request.wantsRemarks && (runsAlone || gang.size() == 1))
+      widener.explainScalar(*region.function, favourite, runsAlone);
     plans.description += (plans.description.empty() ? "" : "; ") + describe(plans.code.back());
   }
   return plans;
