@@ -152,6 +152,12 @@ TEST_F(Ptxas, AssemblesVariablesAndUnusualNames) {
     kernel void other(global int* n) { *n = WARP_SZ[*n]; })";
   expectAssembles(source);
   expectAssembles(source, "-cl-opt-disable -g");
+  expectAssembles("#line 5 \"größe 1.cl\"\n" + source, "-g");
+}
+
+TEST(Ptx, HasLinesOnRequestAndStaysOptimized) {
+  EXPECT_THAT(ptxOf("\nf[i] = sin(f[i]);", "-g"), AllOf(HasSubstr(".loc\t1 2 "), Not(HasSubstr(", debug"))));
+  EXPECT_THAT(ptxOf("\nf[i] = sin(f[i]);"), Not(HasSubstr(".loc\t")));
 }
 
 TEST_F(Ptxas, AssemblesTheBenchWorkloads) {

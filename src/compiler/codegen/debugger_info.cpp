@@ -124,8 +124,9 @@ void joinUnits(Module& module) {
   if (module.getTargetTriple().isNVPTX()) detail = DICompileUnit::DebugDirectivesOnly;
   DIFile* file = (*module.debug_compile_units_begin())->getFile();
   module.getNamedMetadata("llvm.dbg.cu")->clearOperands();
-  DICompileUnit* unit = DIBuilder(module).createCompileUnit(DISourceLanguageName(dwarf::DW_LANG_OpenCL), file,
-                                                            "Lockstep", !hasVariables, "", 0, "", detail);
+  // In its mode for OpenCL, gdb 13 gets `&&` wrong, and so the conditions of breakpoints.
+  DICompileUnit* unit = DIBuilder(module).createCompileUnit(DISourceLanguageName(dwarf::DW_LANG_C99), file, "Lockstep",
+                                                            !hasVariables, "", 0, "", detail);
   unit->replaceGlobalVariables(MDTuple::get(module.getContext(), describeConstants(module, hasVariables)));
   replaceUnits(module, *unit);
 }

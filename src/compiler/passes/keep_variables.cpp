@@ -18,6 +18,8 @@ namespace {
 /// Takes a variable's address, so that no pass promotes it. Its metadata has the description and the expression.
 constexpr StringLiteral kPinPrimitive = "__ls_pin_variable";
 constexpr StringLiteral kPinMetadata = "lockstep.variable";
+/// Stands for a return, which inlining removes.
+constexpr StringLiteral kReturnPrimitive = "__ls_mark_return";
 constexpr StringLiteral kTablePrimitive = "__ls_variable_table";
 
 /// Clang starts each expression with the number of an address space, a swap, and DW_OP_xderef.
@@ -47,6 +49,10 @@ void pinVariables(Function& function) {
     }
   }
   for (Instruction& instruction : instructions(function)) {
+    if (isa<ReturnInst>(instruction) && instruction.getDebugLoc()) {
+      IRBuilder<> builder(&instruction);
+      builder.CreateCall(function.getParent()->getOrInsertFunction(kReturnPrimitive, builder.getVoidTy()));
+    }
     const Value* pointer = getLoadStorePointerOperand(&instruction);
     if (pointer != nullptr && addresses.contains(getUnderlyingObject(pointer))) {
       if (auto* load = dyn_cast<LoadInst>(&instruction)) load->setVolatile(true);
@@ -121,6 +127,20 @@ void VariableKeeper::addLocalMemory(IRBuilder<>& builder, Value* table, ArrayRef
   }
 }
 
+/// Barriers and returns leave no code, so a debugger could not stop on their lines.
+void VariableKeeper::addStops(Function& kernel, Value* table) {
+  const uint64_t unread = std::exchange(tableBytes_, tableBytes_ + sizeof(uint64_t));
+  const auto addStop = [&](CallInst& call) {
+    IRBuilder<> builder(&call);
+    builder.CreateStore(builder.getInt8(0), builder.CreatePtrAdd(table, builder.getInt64(unread)), /*isVolatile=*/true);
+  };
+  for (CallInst* barrier : callsTo(kernel, kBarrierPrimitive)) addStop(*barrier);
+  for (CallInst* mark : callsTo(kernel, kReturnPrimitive)) {
+    addStop(*mark);
+    mark->eraseFromParent();
+  }
+}
+
 void VariableKeeper::fillTable(Function& kernel) {
   const SmallVector<DILocation*, 0> frames = framesOf(kernel);
   BasicBlock& entry = kernel.getEntryBlock();
@@ -143,6 +163,7 @@ void VariableKeeper::fillTable(Function& kernel) {
     append_range(kept.path, withoutAddressSpace(cast<DIExpression>(described.getOperand(1))->getElements()));
   }
   for (CallInst* pin : pins) pin->eraseFromParent();
+  addStops(kernel, table);
 }
 
 void VariableKeeper::placeTable(Function& item, ItemMemory& memory) {

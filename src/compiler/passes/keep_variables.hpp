@@ -27,6 +27,7 @@ class VariableKeeper {
   };
 
   uint64_t addEntry(llvm::IRBuilder<>& builder, llvm::Value* table, llvm::Value* value);
+  void addStops(llvm::Function& kernel, llvm::Value* table);
   void addIds(llvm::IRBuilder<>& builder, llvm::Value* table, llvm::ArrayRef<llvm::DILocation*> frames);
   void addLocalMemory(llvm::IRBuilder<>& builder, llvm::Value* table, llvm::ArrayRef<llvm::DILocation*> frames);
 
