@@ -93,12 +93,12 @@ bool readsBuiltinTable(const Instruction& instruction) {
 }
 
 /// The first atomic of a retry loop that has become a function, or else the instruction itself.
-const Instruction& insideOf(const Instruction& instruction) {
+const Instruction* insideOf(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
-  if (call == nullptr || call->getCalledFunction() == nullptr) return instruction;
+  if (call == nullptr || call->getCalledFunction() == nullptr) return &instruction;
   const auto body = instructions(*call->getCalledFunction());
   const auto swap = find_if(body, IsaPred<AtomicCmpXchgInst>);
-  return swap != body.end() ? *swap : instruction;
+  return swap != body.end() ? &*swap : &instruction;
 }
 
 /// The condition of a branch that may separate a gang's items, unless that is a built-in's business.
@@ -175,7 +175,7 @@ void Remarks::add(Slowdown kind, std::vector<SourceLocation> chain) {
 void Remarks::addGangCode(const ShapeAnalysis& shapes, const SlowInstructions& slow) {
   for (const auto& [kind, instruction] : slow) {
     if (isRare(*instruction->getParent(), shapes.dominators()) || readsBuiltinTable(*instruction)) continue;
-    const Instruction& inside = insideOf(*instruction);
+    const Instruction& inside = *insideOf(*instruction);
     add(inside.isAtomic() ? Slowdown::SerializedAtomic : kind, locate(inside));
   }
   for (const Loop* loop : shapes.loops().getLoopsInPreorder()) {

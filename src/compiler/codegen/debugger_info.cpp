@@ -91,7 +91,7 @@ std::string readablePath(const DIFile& file, const std::string& folder) {
   // As from a root, `..` cannot lead out of the folder.
   SmallString<256> below("/" + name.ltrim('/').str());
   sys::path::remove_dots(below, /*remove_dot_dot=*/true);
-  const std::string path = folder + "/" + toHex(hashOf(text)) + below.c_str();
+  std::string path = folder + "/" + toHex(hashOf(text)) + below.c_str();
   if (holds(path, text)) return path;
   if (sys::fs::create_directories(sys::path::parent_path(path), true, sys::fs::owner_all)) return name.str();
   const bool failed = errorToBool(writeToOutput(path, [&](raw_ostream& stream) {
