@@ -195,9 +195,23 @@ TEST_F(Profile, TellsKernelsOfOneNameApartInAScript) {
   EXPECT_THAT(devices, testing::ElementsAre(Pair(3, "CPU"), Pair(4, "CPU"), Pair(8, "DSP")));
 }
 
+TEST_F(Profile, FindsAGatherAndADivergentLoopWithAnyCache) {
+  for (const bool isWarm : {false, true}) {
+    const CommandResult result = run("\"$CLIENT\" launches 1 " + shellWord(kPlanted));
+    EXPECT_EQ(kernel("planted")["variants"][0]["from_cache"], isWarm);
+    EXPECT_THAT(remarksOn("planted"), testing::ElementsAre(Pair("gather", 3), Pair("divergent loop", 4)));
+    EXPECT_THAT(result.output, HasSubstr("3 | int x = p[p[i] + 100];"));
+  }
+}
+
 TEST_F(Profile, HasNoRemarksOnAPlainKernel) {
   run("\"$CLIENT\" launches 1");
   EXPECT_EQ(kernel("add")["remarks"], json::array());
+}
+
+TEST_F(Profile, FindsLinesInLinkedObjects) {
+  run("\"$CLIENT\" linked");
+  EXPECT_THAT(remarksOn("k"), Contains(Pair("gather", 2)));
 }
 
 TEST_F(Profile, GivesNoLinesFromAHeaderThatHasChanged) {
