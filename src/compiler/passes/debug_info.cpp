@@ -31,8 +31,9 @@ SetVector<MDNode*> debugNodes(Module& module) {
       }
     }
   }
-  for (size_t index = 0; index < nodes.size(); ++index) {
-    for (Metadata* operand : nodes[index]->operands()) add(operand);
+  // The list grows as it is walked.
+  for (size_t next = 0; next < nodes.size();) {
+    for (Metadata* operand : nodes[next++]->operands()) add(operand);
   }
   return nodes;
 }
