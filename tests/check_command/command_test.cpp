@@ -113,6 +113,21 @@ TEST_F(CheckCommand, PrintsALeakedChannelAtTheEnd) {
                                       "    4 |")));
 }
 
+TEST_F(CheckCommand, FollowsAKernelIntoPlainC) {
+  folder_.write("get.c", "int get(const int* p) {\n  return *p;\n}\n");
+  const auto checkWith = [&](const std::string& wait) {
+    folder_.write("dma.cl", "#include \"dsp_edmamgr.h\"\nint get(const int* p);\n" +
+                                sourceWith("local int tile[1]; if (i != 0) return; EdmaMgr_Handle h = EdmaMgr_alloc(1);"
+                                           "EdmaMgr_copy1D1D(h, (void*)data, (void*)tile, 4);" +
+                                           wait + "data[1] = get((int*)tile); EdmaMgr_free(h);"));
+    return shell(
+        "cl6x get.c && clocl dma.cl get.obj && mv dma.out dma.bin && lockstep check --device dsp check-client dma.bin");
+  };
+  EXPECT_THAT(checkWith(""), FieldsAre(1, AllOf(HasSubstr("get.c:2:10: error: read of 4 bytes"),
+                                                HasSubstr("note: 'get' is called here"))));
+  EXPECT_THAT(checkWith("EdmaMgr_wait(h);"), FieldsAre(0, "lockstep check: no faults\n"));
+}
+
 TEST_F(CheckCommand, ChoosesChecks) {
   folder_.write("race.cl", sourceWith("data[0] = i;"));
   EXPECT_THAT(check("check-client race.cl"), FieldsAre(1, HasSubstr("data race")));

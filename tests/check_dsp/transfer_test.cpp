@@ -89,6 +89,12 @@ TEST_F(CheckedTransfer, APendingDestinationMustBeLeftAlone) {
   EXPECT_THAT(withChannel(start + "tile[8] = in[0]; EdmaMgr_wait(h); out[0] = tile[7];"), IsEmpty());
 }
 
+TEST_F(CheckedTransfer, APointerOfThePrivateSpaceIsSeenToo) {
+  const std::string start = "private int* p = (private int*)(ulong)tile; EdmaMgr_copy1D1D(h, (void*)in, p, 32);\n";
+  EXPECT_THAT(withChannel(start + "out[0] = p[7];"), ElementsAre(isFault("used-before-wait", 4)));
+  EXPECT_THAT(withChannel(start + "p[8] = 1; out[0] = tile[8];"), IsEmpty());
+}
+
 TEST_F(CheckedTransfer, APendingDestinationMayBeABuffer) {
   const std::string start = "EdmaMgr_copy1D2D(h, (void*)in, (void*)out, 4, 4, 8);\n";
   EXPECT_THAT(withChannel(start + "in[15] = out[6];"), ElementsAre(isFault("used-before-wait", 4)));

@@ -1,6 +1,7 @@
 #include "compiler/check/shadow_hooks.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -108,6 +109,15 @@ class Iterations {
   DenseMap<const Loop*, PHINode*> counters_;
 };
 
+/// The DSP's plain C has only pointers of the private space, and they may point anywhere.
+unsigned spaceReachedBy(const Value& pointer) {
+  const unsigned space = pointer.getType()->getPointerAddressSpace();
+  if (space != kPrivateSpace) return space;
+  SmallVector<const Value*, 2> objects;
+  getUnderlyingObjects(&pointer, objects, nullptr, /*MaxLookup=*/0);
+  return all_of(objects, IsaPred<AllocaInst>) ? kPrivateSpace : kGenericSpace;
+}
+
 }  // namespace
 
 ShadowHooks::ShadowHooks(const ItemFunction& item, uint32_t checks, GuardPlacer& guards)
@@ -171,7 +181,7 @@ Value* ShadowHooks::isWatched(IRBuilder<>& builder, const Value& object) const {
 void ShadowHooks::show(const GuardedAccess& guarded) {
   Instruction& access = *guarded.instruction;
   Value* pointer = guarded.pointer();
-  const unsigned space = pointer->getType()->getPointerAddressSpace();
+  const unsigned space = spaceReachedBy(*pointer);
   const Facts& facts = facts_.at(&access);
   if ((checks_ & (kCheckRaces | kCheckUnwritten | kCheckEdma)) == 0 || space == kPrivateSpace) return;
   const bool writes = guarded.writes();
