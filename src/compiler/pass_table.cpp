@@ -9,6 +9,8 @@
 #include "compiler/analysis/findings.hpp"
 #include "compiler/analysis/item_function.hpp"
 #include "compiler/build_error.hpp"
+#include "compiler/check/group_operations.hpp"
+#include "compiler/check/lane_calls.hpp"
 #include "compiler/codegen/machine_code.hpp"
 #include "compiler/codegen/variant_listing.hpp"
 #include "compiler/frontend/kernel_signature.hpp"
@@ -188,6 +190,7 @@ constexpr auto kTable = std::to_array<Entry>({
     {"call-builtins-for-math", [](Job& job) { callBuiltinsForMath(job.module); }},
     {"lower-printf", runLowerPrintf},
     {"move-program-globals", [](Job& job) { moveProgramGlobals(job.module, cpuDialect().maxGlobalVariableBytes); }},
+    {"mark-group-operations", [](Job& job) { markGroupOperations(job.module); }},
     {"fold-target-constants", [](Job& job) { job.target.foldConstants(job.function()); }},
     {"guard-divisions", [](Job& job) { guardDivisions(job.function()); }},
     {"promote-locally", [](Job& job) { promoteLocally(job.function()); }},
@@ -211,6 +214,7 @@ constexpr auto kTable = std::to_array<Entry>({
     {"split-at-barriers", runSplitAtBarriers},
     {"isolate-indices", [](Job& job) { isolateIndices(job.function()); }},
     {"widen", runWiden},
+    {"lower-lane-calls", [](Job& job) { lowerLaneCalls(job.module); }},
     {"lower-local-atomics", [](Job& job) { lowerLocalAtomics(job.function()); }},
     {"lower-vector-primitives", [](Job& job) { job.target.lowerVectorPrimitives(job.module); }},
     {"cut-into-pieces", [](Job& job) { cutIntoPieces(job.function()); }},

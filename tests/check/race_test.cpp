@@ -101,6 +101,26 @@ TEST_P(RaceTest, AsyncCopyLastsUntilItsWait) {
                       isRace(1, 3));
 }
 
+TEST_P(RaceTest, LoneItemNeedsNoBarrierBeforeItsCopy) {
+  const Kernel stream = build(R"(kernel void k(global int* a, local int* tile) {
+      tile[get_local_id(0)] = 1;
+      event_t copied = async_work_group_copy(a, tile, 1, 0);
+      wait_group_events(1, &copied);
+    })");
+  EXPECT_THAT(launch(stream, {{1}, {1}}, zeros<int>(1), LocalBytes{8}), IsEmpty());
+  EXPECT_THAT(launch(stream, {{2}, {2}}, zeros<int>(1), LocalBytes{8}), ElementsAre(isRace(2, 3)));
+}
+
+TEST_P(RaceTest, TileIsRefilledWhileOthersReadIt) {
+  expectOnlyWithFault(R"(for (int round = 0; round < 2; ++round) {
+      tile[t] = g + round;
+      barrier(CLK_LOCAL_MEM_FENCE);
+      for (int i = 0; i < 64; ++i) a[g] += tile[i];
+      if (!FAULT) barrier(CLK_LOCAL_MEM_FENCE);
+    })",
+                      isRace(2, 4));
+}
+
 TEST_P(RaceTest, SubGroupBarrierOrdersOnlyItsSubGroup) {
   expectOnlyWithFault(R"(a[g] = g;
     sub_group_barrier(CLK_GLOBAL_MEM_FENCE);

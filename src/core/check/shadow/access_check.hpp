@@ -25,7 +25,10 @@ class AccessCheck {
 
   void run(uint64_t size, uint32_t active) {
     const SpaceOrder order = order_;
+    if (kIsLocal && !kIsPlainWrite) enterBlock(rows_[1][std::countr_zero(active)] / ShadowBlock::kBytes, 0, 0);
     for (; active != 0; active &= active - 1) {
+      if (kIsLocal && !kIsPlainWrite) active = skipKnownReads(size, active);
+      if (active == 0) return;
       const unsigned lane = std::countr_zero(active);
       const Stamp stamp = stamp_ | uint64_t{static_cast<uint32_t>(rows_[0][lane])} << order.layout.itemShift;
       const uint64_t begin = rows_[1][lane];
@@ -43,6 +46,36 @@ class AccessCheck {
  private:
   unsigned kind() const { return mode_ & (kAccessWrites | kAccessIsAtomic); }
   uint32_t objectOf(unsigned lane) const { return rows_[0][lane] >> 32; }
+
+  /// A tile of local memory is written once and then read by many items. After two of them, most add nothing.
+  /// Returns the lanes from the first on that may.
+  [[gnu::always_inline]] uint32_t skipKnownReads(uint64_t size, uint32_t active) const {
+    if (second_ == nullptr || rivalCount_ != 1 || size == 0 || (mode_ & (kAccessWrites | kAccessIsAsync)) != 0 ||
+        order_.lastSubGroupBarriers != nullptr) {
+      return active;
+    }
+    const Stamp clock = order_.layout.clockMask;
+    const unsigned itemShift = order_.layout.itemShift;
+    const auto isRecent = [&](Stamp stamp) { return (stamp & clock) >= order_.lastBarrier; };
+    for (; active != 0; active &= active - 1) {
+      const unsigned lane = std::countr_zero(active);
+      const uint64_t offset = rows_[1][lane] - (number_ * ShadowBlock::kBytes);
+      if (offset >= ShadowBlock::kBytes || offset + size > ShadowBlock::kBytes) return active;
+      const Stamp now = stamp_ | uint64_t{static_cast<uint32_t>(rows_[0][lane])} << itemShift;
+      for (uint64_t cell = offset >> cellShift_; cell << cellShift_ < offset + size; ++cell) {
+        const Stamp write = rivals_[0][cell];
+        const Stamp first = first_[cell];
+        const Stamp second = second_[cell];
+        const uint64_t apart = (first ^ second) >> itemShift;
+        const bool addsSubGroup = apart < kCpuSubGroupSize && (first ^ now) >> itemShift >= kCpuSubGroupSize;
+        const bool isPlain = ((write | first | second) & kStampIsAsync) == 0;
+        if (write == 0 || isRecent(write) || !isRecent(first) || !isRecent(second) || apart == 0 || addsSubGroup ||
+            !isPlain)
+          return active;
+      }
+    }
+    return 0;
+  }
 
   void leaveBlock() {
     if (!kIsLocal && block_ != nullptr) block_->unlock();

@@ -7,7 +7,7 @@ namespace lockstep {
 void GroupOrder::start(uint64_t group, uint64_t itemCount) {
   group_ = group << spaces_[0].layout.groupShift;
   clock_ = kStampTick;
-  for (SpaceOrder& space : spaces_) space = {space.layout, clock_, clock_};
+  for (SpaceOrder& space : spaces_) space = {space.layout, clock_, clock_, itemCount == 1};
   itemCount_ = itemCount;
   hasParted_ = false;
   arrivedCount_ = 0;

@@ -17,6 +17,7 @@ struct SpaceOrder {
   StampLayout layout;
   Stamp lastBarrier = 0;
   Stamp lastWait = 0;
+  bool hasOneItem = false;                      ///< if so, it starts each copy itself, after its earlier accesses
   const Stamp* lastSubGroupBarriers = nullptr;  ///< null before the first
 
   [[gnu::always_inline]] Distance distance(Stamp earlier, Stamp now) const {
@@ -24,7 +25,8 @@ struct SpaceOrder {
     if (differing >> layout.groupShift != 0) return earlier == 0 ? Distance::Ordered : Distance::BetweenGroups;
     const Stamp time = earlier & layout.clockMask;
     if (((earlier | now) & kStampIsAsync) != 0) [[unlikely]] {
-      return time < ((earlier & kStampIsAsync) != 0 ? lastWait : lastBarrier) ? Distance::Ordered : Distance::InGroup;
+      const bool isOver = (earlier & kStampIsAsync) != 0 ? time < lastWait : time < lastBarrier || hasOneItem;
+      return isOver ? Distance::Ordered : Distance::InGroup;
     }
     const uint64_t otherItem = differing >> layout.itemShift;
     if (time < lastBarrier || otherItem == 0) return Distance::Ordered;
