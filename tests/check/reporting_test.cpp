@@ -64,5 +64,12 @@ TEST_F(Reporting, AnSvmArgumentHasTheBoundsAndFlagsOfItsAllocation) {
   EXPECT_THAT(storeAt(ints, 0), ElementsAre(AnyOf(isFault("invalid-pointer", 1), isFault("out-of-bounds", 1))));
 }
 
+TEST_F(Reporting, ReplacingAComponentDoesNotReadAWriteOnlyBuffer) {
+  const Memory pairs(clCreateBuffer(context(), CL_MEM_WRITE_ONLY, sizeof(cl_int2), nullptr, nullptr));
+  EXPECT_THAT(findingsOf("kernel void k(global int2* p) { p->x = 1; p->y = 2; }", {{1}}, pairs), IsEmpty());
+  EXPECT_THAT(findingsOf("kernel void k(global int2* p) { p->x = p->y; }", {{1}}, pairs),
+              ElementsAre(isFault("write-only", 1)));
+}
+
 }  // namespace
 }  // namespace lockstep::test

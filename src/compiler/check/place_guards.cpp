@@ -7,6 +7,7 @@
 #include "compiler/analysis/locate.hpp"
 #include "compiler/check/guards.hpp"
 #include "compiler/check/keep_faults.hpp"
+#include "compiler/check/used_bytes.hpp"
 #include "compiler/passes/host_imports.hpp"
 
 namespace lockstep {
@@ -83,6 +84,10 @@ CallInst* GuardPlacer::guard(const MemoryAccess& access, const Whereabouts& plac
                             .alignment = static_cast<uint32_t>(access.alignment.value()),
                             .size = isa<ConstantInt>(size) ? cast<ConstantInt>(size)->getZExtValue() : 0});
   Value* bytes = place[access.writes() ? Writable : Readable];
+  // Clang reads a whole vector to replace a component, which a write-only buffer must allow.
+  if (isa<LoadInst>(access.instruction) && usedBytes(*access.instruction).empty()) {
+    bytes = builder.CreateBinaryIntrinsic(Intrinsic::umax, bytes, place[Writable]);
+  }
   Value* offset = builder.CreateAdd(place[Offset], place[Start]);
   // Term by term, since the kernel's own part is mostly known to be zero.
   const uint64_t lowBits = access.alignment.value() - 1;
