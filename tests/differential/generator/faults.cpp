@@ -39,7 +39,8 @@ Array addSpareArray(const Scope& scope, Statements& out, const std::string& spac
 Statement strayAccess(const Scope& scope, const Array& array, bool writes) {
   Random& random = scope.random();
   const std::string step = confine(scope, randomIndex(scope, scope.anyAxes()), random.pick({2, 4, 64, 4096})).text;
-  std::string subscript = fill(random.percent(70) ? "$0 + $1" : "-1 - (long)$1", {array.count, step});
+  // A vector that starts before the array also ends there.
+  std::string subscript = fill(random.percent(70) ? "$0 + $1" : "-8 - (long)$1", {array.count, step});
   // Where nothing can race with them, the reads of some work-items stay inside.
   const bool stable = array.space != "local" && array.space != "global";
   if (!writes && stable && random.percent(50)) subscript = fill("$0 + $1", {array.count - 1, step});
