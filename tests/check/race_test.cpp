@@ -61,6 +61,11 @@ TEST_P(RaceTest, IsExactToTheByte) {
                       AllOf(isRace(1, 2), says("offset 403")));
 }
 
+TEST_P(RaceTest, NamesTheWholeAccess) {
+  EXPECT_THAT(findingsIn("if (g == 0) b[0] = ((global char*)a)[403];\nif (g == 1) a[100] = 1;"),
+              ElementsAre(AllOf(isRace(1, 2), says("write of 4 bytes at offset 400"))));
+}
+
 TEST_P(RaceTest, EqualValuesPass) {
   expectOnlyWithFault("vstore4((int4)(1, 1, 1, FAULT && g == 200 ? 2 : 1), 0, a + g);", isRace(1, 1));
   EXPECT_THAT(findingsIn("typedef struct { int x, y, z; } S; *(global S*)a = *(global S*)b;"), IsEmpty());

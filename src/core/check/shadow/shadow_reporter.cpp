@@ -61,6 +61,11 @@ void ShadowReporter::race(const LaneAccess& access, Stamp earlier) const {
   // Which of the two came first is chance. The report is at the one that writes, or else at the later in the kernel.
   const auto rank = [](const FaultAccess& side) { return std::tuple(isWrite(side.site->kind), side.site, side.item); };
   if (rank(fault.access) < rank(*fault.other)) std::swap(fault.access, *fault.other);
+  // A cell may be a part of the access. Its alignment mostly tells where the whole lies.
+  if (const CheckSite& site = *fault.access.site; site.size != 0 && site.size <= site.alignment) {
+    fault.offset -= fault.offset % site.alignment;
+    fault.size = site.size;
+  }
   call->launch().report(fault);
 }
 
