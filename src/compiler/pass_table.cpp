@@ -10,7 +10,10 @@
 #include "compiler/analysis/item_function.hpp"
 #include "compiler/build_error.hpp"
 #include "compiler/check/group_operations.hpp"
+#include "compiler/check/guards.hpp"
+#include "compiler/check/keep_faults.hpp"
 #include "compiler/check/lane_calls.hpp"
+#include "compiler/check/place_guards.hpp"
 #include "compiler/codegen/machine_code.hpp"
 #include "compiler/codegen/variant_listing.hpp"
 #include "compiler/frontend/kernel_signature.hpp"
@@ -145,6 +148,15 @@ void runMakeItemFunction(Job& job) {
   kernel.deleteBody();
 }
 
+void runPlaceGuards(Job& job) {
+  Function& kernel = job.kernel();
+  const KernelInfo info = describeSignature(kernel);
+  const ItemFunction item = makeItemFunction(kernel, info);
+  kernel.deleteBody();
+  CheckTraits traits;
+  GuardPlacer(item, info, traits).run();
+}
+
 void runLowerWorkItemIds(Job& job) {
   ItemFunction item{.function = &job.item()};
   for (const Argument& pointer : drop_begin(job.item().args(), static_cast<unsigned>(Param::FirstPointer))) {
@@ -194,9 +206,12 @@ constexpr auto kTable = std::to_array<Entry>({
     {"fold-target-constants", [](Job& job) { job.target.foldConstants(job.function()); }},
     {"guard-divisions", [](Job& job) { guardDivisions(job.function()); }},
     {"promote-locally", [](Job& job) { promoteLocally(job.function()); }},
+    {"promote-keeping-faults", [](Job& job) { promoteKeepingFaults(job.function(), job.passes); }},
     {"inline-calls", [](Job& job) { inlineCalls(job.function(), [](Function&) {}); }},
     {"interleave-waits", [](Job& job) { interleaveWaits(job.kernel(), job.passes); }},
     {"make-item-function", runMakeItemFunction},
+    {"place-guards", runPlaceGuards},
+    {"remove-passing-guards", [](Job& job) { removePassingGuards(job.function()); }},
     {"fold-known-words",
      [](Job& job) { foldKnownWords(job.item(), param(job.item(), Param::LaunchBlock), job.known); }},
     {"lower-work-item-ids", runLowerWorkItemIds},
@@ -212,6 +227,8 @@ constexpr auto kTable = std::to_array<Entry>({
     {"normalize-control-flow", [](Job& job) { job.normalized(); }},
     {"split-inductions", [](Job& job) { splitInductions(job.normalized()); }},
     {"split-at-barriers", runSplitAtBarriers},
+    {"hoist-guards", [](Job& job) { hoistGuards(job.region(), job.passes); }},
+    {"lower-guards", [](Job& job) { lowerGuards(job.function()); }},
     {"isolate-indices", [](Job& job) { isolateIndices(job.function()); }},
     {"widen", runWiden},
     {"lower-lane-calls", [](Job& job) { lowerLaneCalls(job.module); }},

@@ -32,6 +32,17 @@ bool release(MemoryAccess held) {
   return true;
 }
 
+/// Inlining appends to a name that is taken. A dot marks where the source's name ends.
+void keepNames(Function& function) {
+  const auto mark = [](Value& variable) {
+    if (variable.hasName() && !variable.getName().contains('.')) variable.setName(variable.getName() + ".");
+  };
+  for (Argument& parameter : function.args()) mark(parameter);
+  for (Instruction& instruction : function.getEntryBlock()) {
+    if (isa<AllocaInst>(instruction)) mark(instruction);
+  }
+}
+
 void nullUnsetPointers(Function& function) {
   for (Instruction& instruction : instructions(function)) {
     for (Use& use : instruction.operands()) {
@@ -83,6 +94,7 @@ void promoteKeepingFaults(Function& function, LlvmPasses& passes) {
     passes.run(function, "sroa<preserve-cfg>");
   }
   for (const MemoryAccess& access : held) access.instruction->eraseFromParent();
+  keepNames(function);
   nullUnsetPointers(function);
   simplifyBranches(function, passes);
 }

@@ -27,6 +27,11 @@ Value* readContext(Function& item, const KernelInfo& kernel) {
   return LaunchReader{builder, block}.read(builder.getPtrTy(), checkContextOffset(kernel.launchBlockSize));
 }
 
+/// Clang writes a vector's components by reading the whole and putting it back.
+bool onlyServesWrite(Instruction& access) {
+  return isa<LoadInst>(access) && !access.use_empty() && usedBytes(access).empty();
+}
+
 }  // namespace
 
 GuardPlacer::GuardPlacer(const ItemFunction& item, const KernelInfo& kernel, CheckTraits& traits)
@@ -83,11 +88,8 @@ CallInst* GuardPlacer::guard(const MemoryAccess& access, const Whereabouts& plac
                             .space = static_cast<CheckSpace>(access.pointer()->getType()->getPointerAddressSpace()),
                             .alignment = static_cast<uint32_t>(access.alignment.value()),
                             .size = isa<ConstantInt>(size) ? cast<ConstantInt>(size)->getZExtValue() : 0});
-  Value* bytes = place[access.writes() ? Writable : Readable];
-  // Clang reads a whole vector to replace a component, which a write-only buffer must allow.
-  if (isa<LoadInst>(access.instruction) && usedBytes(*access.instruction).empty()) {
-    bytes = builder.CreateBinaryIntrinsic(Intrinsic::umax, bytes, place[Writable]);
-  }
+  const bool isSilent = onlyServesWrite(*access.instruction);
+  Value* bytes = place[access.writes() || isSilent ? Writable : Readable];
   Value* offset = builder.CreateAdd(place[Offset], place[Start]);
   // Term by term, since the kernel's own part is mostly known to be zero.
   const uint64_t lowBits = access.alignment.value() - 1;
@@ -98,7 +100,7 @@ CallInst* GuardPlacer::guard(const MemoryAccess& access, const Whereabouts& plac
       .limit = builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, builder.CreateAdd(bytes, builder.getInt64(1)), size),
       .misalignment = builder.CreateAnd(aligned, lowBits),
       .context = context_,
-      .site = builder.getInt32(site),
+      .site = builder.getInt32(isSilent ? kSilentSite : site),
       .object = builder.CreateTrunc(place[Object], builder.getInt32Ty()),
       .size = size,
       .item = globalId_}

@@ -194,7 +194,6 @@ Whereabouts Provenance::ofRoot(Value& root) {
     return ofVariable(describe(*source.variable, CheckSpace::Local, source.offset));
   }
   if (const auto* variable = dyn_cast<AllocaInst>(&root)) {
-    // Inlining appends to the name.
     return ofVariable({variable->getName().split('.').first.str(), CheckSpace::Private,
                        *variable->getAllocationSize(variable->getDataLayout())});
   }

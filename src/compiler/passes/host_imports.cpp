@@ -24,6 +24,11 @@ CallInst* callImport(IRBuilder<>& builder, StringRef name, Type* result, ImportK
   return builder.CreateCall(callee);
 }
 
+/// The checker's hooks watch the kernel and do nothing for it.
+bool isHook(const Function& import) {
+  return !import.doesNotAccessMemory() && import.onlyAccessesInaccessibleMemory();
+}
+
 }  // namespace
 
 void markHostImport(Function& declaration, ImportKind kind) {
@@ -41,15 +46,16 @@ bool isHostImport(const Value& value) {
 }
 
 bool isStatefulImport(const Value& value) {
-  return isHostImport(value) && !cast<Function>(value).doesNotAccessMemory();
+  return isHostImport(value) && !cast<Function>(value).doesNotAccessMemory() && !isHook(cast<Function>(value));
 }
 
 bool callsHostImport(const Function& function) {
   const auto isInFunction = [&](const User* user) {
     return isa<Instruction>(user) && cast<Instruction>(user)->getFunction() == &function;
   };
-  return any_of(*function.getParent(),
-                [&](const Function& callee) { return isHostImport(callee) && any_of(callee.users(), isInFunction); });
+  return any_of(*function.getParent(), [&](const Function& callee) {
+    return isHostImport(callee) && !isHook(callee) && any_of(callee.users(), isInFunction);
+  });
 }
 
 void pollForStop(Function& function, LlvmPasses& passes) {

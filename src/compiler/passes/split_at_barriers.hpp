@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/check/hoist_guards.hpp"
 #include "compiler/passes/lower_private_memory.hpp"
 
 namespace lockstep {
@@ -16,6 +17,10 @@ struct Region {
   llvm::SmallVector<Input, 4> inputs;  ///< in SavedIn; its predecessors leave them at the same offsets in SavedOut
   llvm::SmallVector<unsigned, 2> successors;
   bool mayFinish = false;
+  HoistedGuards hoisted;
+
+  /// What the gangs that lie inside the range run.
+  [[nodiscard]] llvm::Function& usual() const { return hoisted.region != nullptr ? *hoisted.region : *function; }
 };
 
 /// An item that reaches the barrier in front of region n sets byte n of SavedOut.

@@ -7,6 +7,7 @@
 #include "compiler/analysis/item_function.hpp"
 #include "compiler/check/group_operations.hpp"
 #include "compiler/check/guards.hpp"
+#include "compiler/check/image_checks.hpp"
 #include "compiler/check/keep_faults.hpp"
 #include "compiler/check/place_guards.hpp"
 #include "compiler/check/shadow_hooks.hpp"
@@ -104,6 +105,7 @@ void ItemPipeline::inlineKernel(function_ref<void(Function&)> foldConstants,
         dropPrivateVolatility(function);
         if (function.size() > kMostBlocks) promoteLocally(function);
         if (checks_ != 0) {
+          markImageAccesses(function);
           promoteKeepingFaults(function, passes_);
         } else {
           passes_.run(function, kPromote);
@@ -121,6 +123,7 @@ void ItemPipeline::inlineKernel(function_ref<void(Function&)> foldConstants,
 
 void ItemPipeline::placeGuards() {
   GuardPlacer guards(item_, kernel_, checkTraits_);
+  checkImageAccesses(*item_.function, kernel_, guards);
   if (needsShadow(checks_)) {
     ShadowHooks(item_, checks_, guards).run();
   } else {

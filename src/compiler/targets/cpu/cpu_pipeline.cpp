@@ -73,8 +73,8 @@ class Pipeline {
         *makeEntryPoint(module_, kernel_, {common_.item(), regions_, plans.code, common_.known(), common_.tiling()});
     VariantTraits traits = traitsOf(plans);
     for (const RegionCode& code : plans.code) {
-      const bool isScalar = code.whole.function == nullptr && code.fallback.gang.size() == 1;
-      if (common_.isTuned() && isScalar) passes().run(*code.fallback.function, kOptimizeScalar);
+      const GangCode& usual = code.whole.function != nullptr ? code.whole : code.fallback;
+      if (common_.isTuned() && usual.gang.size() == 1) passes().run(*usual.function, kOptimizeScalar);
     }
     finish(entry, isStoppable);
     traits.hostImports = lowerHostImports(module_);
@@ -116,7 +116,7 @@ class Pipeline {
     normalizeControlFlow(item(), passes());
     splitInductions(item());
     regions_ = splitAtBarriers(item(), memory_);
-    for (const Region& region : regions_.list) {
+    for (Region& region : regions_.list) {
       Function& function = *region.function;
       if (variables_) variables_->describe(function);
       if (hasBarriers()) {
@@ -125,10 +125,19 @@ class Pipeline {
       }
       if (hasBarriers() || memory_.bytesPerItem() != 0) common_.tidy(function);
       if (lanes_ > 1) splitVectors(function, passes());
-      lowerGuards(function);
-      normalizeControlFlow(function, passes());
-      isolateIndices(function);
+      if (spec_.checks != 0 && common_.isTuned()) {
+        normalizeControlFlow(function, passes());
+        region.hoisted = hoistGuards(function, passes());
+        if (region.hoisted.region != nullptr) prepareForWidening(*region.hoisted.region);
+      }
+      prepareForWidening(function);
     }
+  }
+
+  void prepareForWidening(Function& function) {
+    lowerGuards(function);
+    normalizeControlFlow(function, passes());
+    isolateIndices(function);
   }
 
   [[nodiscard]] bool hasBarriers() const { return regions_.list.size() > 1; }

@@ -204,7 +204,18 @@ class EntryBuilder {
     return builder_.CreateCall(code.function, arguments);
   }
 
-  void runTile(const RegionCode& code, Value* x, Value* y, Value* xEnd) {
+  Value* guardsPass(unsigned index, Range columns, Range rows) {
+    argument(Param::X) = columns.begin;
+    argument(Param::Y) = rows.begin;
+    argument(Param::SlotCount) = builder_.getInt32(1);
+    SmallVector<Value*> arguments = arguments_;
+    for (Value* end : {columns.end, rows.end}) arguments.push_back(builder_.CreateSub(end, builder_.getInt32(1)));
+    return builder_.CreateCall(plan_.regions.list[index].hoisted.test, arguments);
+  }
+
+  /// `allPass` is null, or the result of the region's hoisted test for the whole field.
+  void runTile(unsigned index, Value* x, Value* y, Value* xEnd, Value* allPass) {
+    const RegionCode& code = plan_.code[index];
     if (code.whole.function == nullptr || code.fallback.function == nullptr) {
       call(code.whole.function != nullptr ? code.whole : code.fallback, x, y);
       return;
@@ -220,7 +231,14 @@ class EntryBuilder {
     if (tile.rows > 1) inside = builder_.CreateAnd(inside, builder_.CreateICmpULE(rows.end, field_[1].end));
     builder_.CreateCondBr(inside, whole, fallback, likely);
     builder_.SetInsertPoint(whole);
-    builder_.CreateCondBr(call(code.whole, x, y), done, fallback, likely);
+    if (allPass != nullptr) {
+      BasicBlock* passed = newBlock();
+      builder_.SetInsertPoint(builder_.CreateCondBr(allPass, passed, newBlock(), likely)->getSuccessor(1));
+      builder_.CreateCondBr(guardsPass(index, columns, rows), passed, fallback, likely);
+      builder_.SetInsertPoint(passed);
+    }
+    Value* accepted = call(code.whole, x, y);
+    builder_.CreateCondBr(tile.size() == 1 ? builder_.getTrue() : accepted, done, fallback, likely);
 
     builder_.SetInsertPoint(fallback);
     const Gang gang = code.fallback.gang;
@@ -238,8 +256,11 @@ class EntryBuilder {
     Value* xEnd = guardedEnd(index);
     steps(field_[2], 1, longest_[2], [&](Value* z) {
       argument(Param::Z) = z;
+      const bool isTested = plan_.regions.list[index].hoisted.test != nullptr;
+      Value* allPass = isTested ? guardsPass(index, field_[0], field_[1]) : nullptr;
       steps(field_[1], tile.rows, longest_[1], [&](Value* y) {
-        steps({field_[0].begin, xEnd}, tile.columns, longest_[0], [&](Value* x) { runTile(code, x, y, xEnd); });
+        steps({field_[0].begin, xEnd}, tile.columns, longest_[0],
+              [&](Value* x) { runTile(index, x, y, xEnd, allPass); });
       });
     });
   }

@@ -52,17 +52,21 @@ class RegionWidener {
   RegionWidener(const PlanRequest& request, const GangField& field, Remarks& remarks)
       : request_(request), field_(field), remarks_(remarks) {}
 
-  [[nodiscard]] RegionCode widen(Function& region, Gang gang, bool withWholeGangs) const {
+  [[nodiscard]] RegionCode widen(const Region& versions, Gang gang, bool withWholeGangs) const {
+    Function& region = *versions.function;
+    const bool isTested = versions.hoisted.test != nullptr;
     RegionCode code{.guard = findGuardBound(region)};
     if (gang.size() == 1) {
+      if (isTested) code.whole = {&versions.usual(), gang};
       code.fallback = {&region, gang};
       return code;
     }
     if (withWholeGangs) {
-      const ShapeAnalysis shapes(region, gang, {.optimism = Optimism::Checkable});
-      if (gang.parts() > 1 || !shapes.assumptions().empty() || overhang(gang) != 0) {
+      const ShapeAnalysis shapes(versions.usual(), gang, {.optimism = Optimism::Checkable});
+      const bool needsFallback = isTested || !shapes.assumptions().empty() || overhang(gang) != 0;
+      if (gang.parts() > 1 || needsFallback) {
         code.whole = {gangFunction(shapes, true), gang};
-        if (shapes.assumptions().empty() && overhang(gang) == 0) return code;
+        if (!needsFallback) return code;
       }
     }
     const unsigned columns = std::min(gang.lanes, gang.columns);
@@ -128,14 +132,14 @@ std::vector<std::vector<Gang>> alternativesFor(const Regions& regions, const Pla
   if (!request.tuned) return {std::vector(count, field.smallestGang())};
 
   unsigned instructions = 0;
-  for (const Region& region : regions.list) instructions += region.function->getInstructionCount();
+  for (const Region& region : regions.list) instructions += region.usual().getInstructionCount();
   const uint64_t budget = std::clamp(kBudgetPerInstruction * instructions, kLeastBudget, kMostBudget);
   std::vector<Gang> best;
   std::vector<Gang> scalar;
   std::vector<GangChoice> choices;
   for (const Region& region : regions.list) {
-    const uint64_t share = std::max(budget * region.function->getInstructionCount() / instructions, budget / count);
-    const GangChoice& choice = choices.emplace_back(chooseGang(*region.function, withinGuard(field, *region.function),
+    const uint64_t share = std::max(budget * region.usual().getInstructionCount() / instructions, budget / count);
+    const GangChoice& choice = choices.emplace_back(chooseGang(region.usual(), withinGuard(field, *region.function),
                                                                request.machine, share, passes.freshAnalyses()));
     best.push_back(choice.best);
     scalar.push_back(choice.scalarMayWin && request.tiling != Tiling::FlatGroups ? Gang{} : choice.best);
@@ -158,7 +162,7 @@ RegionPlans widenRegions(const Regions& regions, const PlanRequest& request, Llv
   for (auto [region, gang, favourite] :
        zip(regions.list, alternatives[request.alternative % alternatives.size()], alternatives.front())) {
     const bool runsAlone = request.tiling != Tiling::FlatGroups && mayWaitForOtherItems(*region.function);
-    plans.code.push_back(widener.widen(*region.function, runsAlone ? Gang{} : gang, request.tuned || gang.parts() > 1));
+    plans.code.push_back(widener.widen(region, runsAlone ? Gang{} : gang, request.tuned || gang.parts() > 1));
     if (request.wantsRemarks && (runsAlone || gang.size() == 1))
       widener.explainScalar(*region.function, favourite, runsAlone);
     plans.description += (plans.description.empty() ? "" : "; ") + describe(plans.code.back());
