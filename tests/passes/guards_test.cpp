@@ -37,7 +37,7 @@ TEST(PlaceGuards, GivesAGuardTheOffsetAndWhatTheVariableLeavesOfRoom) {
         store i32 1, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @tile, i64 16)
         ret void
       })"),
-              HasSubstr(kGuardCall + "(i64 16, i64 13, i64 0,"));
+              AllOf(HasSubstr(kGuardCall + "(i64 16,"), HasSubstr("@llvm.usub.sat.i64(i64 17, i64 4)")));
 }
 
 TEST(RemovePassingGuards, GoesByTheBitsOfTheOffset) {
