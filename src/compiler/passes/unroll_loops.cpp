@@ -31,9 +31,15 @@ constexpr unsigned kStepsOfRaggedRows = 8;
 constexpr int64_t kLongestStep = 2;  // in elements
 
 unsigned sizeOf(const Loop& loop) {
+  // A guard and its arithmetic mostly leave the loop later.
+  constexpr unsigned kInstructionsPerGuard = 4;
   unsigned size = 0;
-  for (const BasicBlock* block : loop.blocks()) size += block->size();
-  return size;
+  unsigned guards = 0;
+  for (const BasicBlock* block : loop.blocks()) {
+    size += block->size();
+    guards += count_if(*block, [](const Instruction& instruction) { return isCallTo(instruction, kGuardPrimitive); });
+  }
+  return size - std::min(guards * kInstructionsPerGuard, size / 2);
 }
 
 class Unroller {
