@@ -53,6 +53,19 @@ TEST(WidenMemory, AnIndexThatOnlySomeItemsUseMayWrapForTheFirst) {
   EXPECT_THAT(widened(text), HasSubstr("sub nsw i32"));
 }
 
+TEST(WidenMemory, AnIndexThatIsNotNegativeWhereItIsUsedMayBeSoForTheFirstItem) {
+  const std::string text = item(R"(%before = add nsw i32 %x, -1
+      %wide = zext nneg i32 %before to i64
+      %inside = icmp sgt i32 %x, 0
+      br i1 %inside, label %use, label %done
+      use:
+      %p = getelementptr float, ptr addrspace(1) null, i64 %wide
+      store float 1.0, ptr addrspace(1) %p
+      br label %done
+      done:)");
+  EXPECT_THAT(widened(text), testing::ContainsRegex("sext i32 %[a-z0-9.]+ to i64"));
+}
+
 TEST(WidenMemory, ReversedTakesOneVectorAndAShuffle) {
   EXPECT_THAT(widened(loadAt("%index = sub nsw i32 %n, %x")),
               AllOf(has(1, "load <8 x float>"), HasSubstr("<i32 7, i32 6, i32 5, i32 4, i32 3, i32 2, i32 1, i32 0>")));

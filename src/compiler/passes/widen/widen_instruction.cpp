@@ -81,6 +81,11 @@ class PureWidener {
       sum->setHasNoSignedWrap();
       return sum;
     }
+    // Likewise they take `zext nneg` for a sign extension, unless it is a marked index.
+    if (isa<ZExtInst>(instruction_) && instruction_.hasNonNeg() && !instruction_.hasMetadata(kIndexMetadata) &&
+        values_.shapes().shape(&instruction_).affineBits() != 0) {
+      return new SExtInst(operands[0], type);
+    }
     Instruction* copy = instruction_.clone();
     copy->mutateType(type);
     for (const auto [index, operand] : enumerate(operands)) copy->setOperand(index, operand);
