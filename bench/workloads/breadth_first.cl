@@ -1,4 +1,5 @@
 // Breadth-first search, one launch per level: few vertices are active at first, then most, then few.
+// Races on purpose: a level is read while others may set it, and either value will do.
 //! let N 1920 384000 15360000
 //! buffer starts uint N step 12
 //! buffer degrees uint N random 1 13
