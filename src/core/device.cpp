@@ -1,8 +1,10 @@
 #include "core/device.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "core/printf_output.hpp"
+#include "protocol/hash.hpp"
 #include "protocol/messages.hpp"
 
 namespace lockstep {
@@ -22,6 +24,18 @@ std::vector<cl_name_version> withVersion(const std::vector<std::string>& names, 
 
 bool DeviceDescription::hasFeature(std::string_view feature) const {
   return std::ranges::any_of(languageFeatures, [&](const cl_name_version& own) { return feature == own.name; });
+}
+
+bool DeviceDescription::hasExtension(std::string_view extension) const {
+  return std::ranges::any_of(extensions, [&](const cl_name_version& own) { return extension == own.name; });
+}
+
+Uuid uuidFromName(std::string_view name) {
+  auto uuid = std::bit_cast<Uuid>(hashOf(name));
+  // The version and the variant of a UUID whose other bits are the maker's own.
+  uuid[6] = (uuid[6] & 0x0F) | 0x80;
+  uuid[8] = (uuid[8] & 0x3F) | 0x80;
+  return uuid;
 }
 
 DeviceDescription completeDescription(DeviceDescription description, const DeviceDialect& dialect) {

@@ -1,6 +1,7 @@
 // What the core asks of a device: a description, memory, and streams that do the work of commands.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -23,17 +24,26 @@ struct KernelSource;
 inline constexpr cl_command_queue_properties kHostQueueProperties =
     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE;
 
+using Uuid = std::array<cl_uchar, CL_UUID_SIZE_KHR>;
+
+/// The same in every process that gives the same name.
+Uuid uuidFromName(std::string_view name);
+
 /// The facts in which devices differ. api/device_info.cpp has those that they share.
 struct DeviceDescription {
   bool hasFeature(std::string_view feature) const;
+  bool hasExtension(std::string_view extension) const;
 
   cl_device_type type = 0;
   std::string name;
   std::string vendor;
   cl_uint vendorId = 0;
+  Uuid uuid{};
+  cl_version version = 0;  ///< of OpenCL
   cl_uint computeUnits = 0;
   cl_uint clockMegahertz = 0;
   cl_uint nativeVectorBytes = 0;
+  cl_device_integer_dot_product_acceleration_properties_khr dotProducts{};
   cl_ulong globalMemoryBytes = 0;
   cl_ulong maxAllocationBytes = 0;
   cl_ulong onChipMemoryBytes = 0;  ///< that the compute units share; a device that has some answers TI's queries

@@ -70,6 +70,8 @@ class DeviceKernel {
 class DeviceProgram {
  public:
   DeviceProgram(Device& device, std::shared_ptr<const LoadedBinary> executable, CodegenOverride codegen);
+  /// Runs the destructors of the program-scope variables, if their constructors have run.
+  ~DeviceProgram();
 
   Device& device() const { return device_; }
   const ProgramInfo& info() const { return executable_->info; }
@@ -77,21 +79,15 @@ class DeviceProgram {
   /// `index` is that in info().kernels.
   DeviceKernel& kernel(size_t index);
 
-  /// Allocates the program-scope variables and compiles their initializer, the first time. Null if there are none.
+  /// Allocates the program-scope variables and compiles their initializer and finalizer, the first time. Null if there
+  /// are none.
   Address prepareGlobals();
   /// Gives them their first values, the first time.
   void initializeGlobals(Stream& stream);
   bool hasUninitializedGlobals() const { return hasUninitializedGlobals_; }
 
  private:
-  struct Globals {
-    Launch launch() const { return {reinterpret_cast<const std::byte*>(&header), kNarrowIds}; }
-
-    alignas(kMaxTypeAlignment) LaunchHeader header{};
-    std::unique_ptr<Allocation> memory;
-    std::unique_ptr<DeviceKernel> initializer;
-    KernelCode* initialization = nullptr;
-  };
+  struct Globals;
 
   Device& device_;
   std::shared_ptr<const LoadedBinary> executable_;
@@ -99,7 +95,7 @@ class DeviceProgram {
   std::mutex mutex_;
   std::vector<std::unique_ptr<DeviceKernel>> kernels_;
   std::unique_ptr<Globals> globals_;
-  std::atomic<bool> hasUninitializedGlobals_ = info().globalVariableBytes != 0;
+  std::atomic<bool> hasUninitializedGlobals_ = info().initializer.has_value();
 };
 
 }  // namespace lockstep

@@ -69,7 +69,7 @@ const Kernel::Binding& Kernel::on(const Device& device, cl_int code) const {
 void Kernel::expectLaunch() const {
   for (const Binding& binding : bindings_) {
     // With program-scope variables the launch would not get the usual variant.
-    if (binding.program->info().globalVariableBytes == 0) binding.code->expectLaunch();
+    if (!binding.program->info().initializer) binding.code->expectLaunch();
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "core/check/checked_launch.hpp"
 #include "core/image.hpp"
-#include "core/printf_output.hpp"
+#include "core/printing_launch.hpp"
 
 namespace lockstep {
 namespace {
@@ -122,7 +122,7 @@ void KernelLaunch::run(Stream& stream) {
   }
   program_->initializeGlobals(stream);
   if (info_.usesPrintf && !stream.device().description().prints) {
-    runAndPrint(stream);
+    runAndPrint(stream, header(), program_->info().printfFormats, [&] { runCode(stream); });
   } else {
     runCode(stream);
   }
@@ -153,23 +153,6 @@ void KernelLaunch::runCode(Stream& stream) const {
   CheckedLaunch check(program_->info(), info_, whole, localBytes_);
   whole.check = &check;
   code_->run(stream, whole);
-}
-
-void KernelLaunch::runAndPrint(Stream& stream) {
-  const std::unique_ptr<Allocation> buffer = stream.device().memory().allocate(kPrintfBufferBytes);
-  const Pitched onDevice{.address = buffer->address(), .isOnDevice = true};
-  std::vector<uint64_t> words = emptyPrintfBuffer();
-  const auto onHost = [&] { return Pitched{reinterpret_cast<Address>(words.data())}; };
-  const auto size = [&] { return Extent{words.size() * sizeof(uint64_t), 1, 1}; };
-
-  stream.copy(onDevice, onHost(), size());
-  header().printfBuffer = reinterpret_cast<uintptr_t>(onDevice.address);
-  runCode(stream);
-  stream.copy(onHost(), onDevice, size());
-  words.resize(usedPrintfWords(words));
-  stream.copy(onHost(), onDevice, size());
-
-  printKernelOutput(formatPrintfBuffer(words, program_->info().printfFormats));
 }
 
 }  // namespace lockstep

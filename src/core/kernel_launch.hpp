@@ -36,7 +36,6 @@ class KernelLaunch {
   uint32_t describeRange(const NdRange& range);
   uint32_t bindMemory(const Kernel& kernel);
   void runCode(Stream& stream) const;
-  void runAndPrint(Stream& stream);
 
   std::shared_ptr<DeviceProgram> program_;
   const KernelInfo& info_;

@@ -15,3 +15,5 @@
 #include <CL/cl_ext.h>
 #include <CL/cl_ext_ti.h>
 #include <CL/cl_icd.h>
+
+#include "core/opencl_3_1.hpp"

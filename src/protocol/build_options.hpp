@@ -20,6 +20,7 @@ struct BuildOptions {
   /// The options that Clang acts on, in its spelling and their order, with each value joined to its option.
   std::vector<std::string> frontendArguments;
   unsigned languageVersion = 120;  ///< as __OPENCL_C_VERSION__ has it
+  unsigned cxxVersion = 0;         ///< as __OPENCL_CPP_VERSION__ has it; 0 for OpenCL C
   bool optimize = true;
   bool exactDivideAndSqrt = false;
   unsigned maxRegisters = 0;  ///< for each thread of a GPU; 0 for no limit

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -42,12 +43,16 @@ struct KernelInfo {
   bool needsUniformGroups = true;
   bool usesPrintf = false;
   uint32_t maxGroupSize = kMaxGroupSize;  ///< the most that its code allows; the device may allow less
+  uint32_t requiredSubGroupSize = 0;      ///< zero unless the source has intel_reqd_sub_group_size
 };
 
 struct ProgramInfo {
   std::vector<KernelInfo> kernels;
   std::vector<std::string> printfFormats;  ///< a printf record names its format by index
   uint64_t globalVariableBytes = 0;        ///< program-scope variables in the global address space
+  // These two take no arguments, and each runs once, as a single work-item.
+  std::optional<KernelInfo> initializer;  ///< gives the variables, which start as zeros, their first values
+  std::optional<KernelInfo> finalizer;    ///< calls their destructors
 };
 
 }  // namespace lockstep

@@ -21,7 +21,9 @@ struct DeviceDialect {
   uint64_t maxPrivateBytes = 0;  ///< per work-item
   uint64_t maxGlobalVariableBytes = 0;
   bool inlinePtx = false;
-  bool tiDsp = false;  ///< TI's extensions to the language, the DSP's services, and linked C
+  bool tiDsp = false;                   ///< TI's extensions to the language, the DSP's services, and linked C
+  std::vector<uint32_t> subGroupSizes;  ///< those that a kernel may require
+  uint32_t openClVersion = 300;         ///< the device's, as __OPENCL_VERSION__ has it
 };
 
 struct EmbeddedHeader {
@@ -45,6 +47,13 @@ struct ProgramReply {
 enum class SourceLanguage : uint8_t {
   OpenClC,
   PlainC,  ///< for the DSP only; always gives a compiled object
+  Spirv,   ///< the source is a module's bytes
+};
+
+struct SpecConstant {
+  uint32_t id = 0;
+  uint32_t size = 0;
+  uint64_t value = 0;
 };
 
 struct CompileRequest {
@@ -58,6 +67,19 @@ struct CompileRequest {
   SourceLanguage language = SourceLanguage::OpenClC;
   std::string sourceName = "<source>";  ///< for messages and __FILE__
   bool keepLines = false;  ///< line tables and the sources' text, for reports; a link keeps what its objects have
+  std::vector<SpecConstant> specConstants;
+  std::string translator;  ///< the path of llvm-spirv
+};
+
+struct SpirvCheckReply {
+  bool isValid = false;
+  std::vector<SpecConstant> specConstants;
+  std::string log;
+};
+
+struct SpirvCheckRequest {
+  using Reply = SpirvCheckReply;
+  std::string module;
 };
 
 struct LinkRequest {
@@ -110,6 +132,6 @@ struct GpuVariantRequest {
   GpuTarget gpu;
 };
 
-using Request = std::variant<CompileRequest, LinkRequest, CpuVariantRequest, GpuVariantRequest>;
+using Request = std::variant<CompileRequest, LinkRequest, CpuVariantRequest, GpuVariantRequest, SpirvCheckRequest>;
 
 }  // namespace lockstep

@@ -1,7 +1,6 @@
 #include "protocol/program_binary.hpp"
 
 #include "protocol/hash.hpp"
-#include "protocol/launch_block.hpp"
 #include "protocol/serialization.hpp"
 
 namespace lockstep {
@@ -11,11 +10,6 @@ namespace {
 constexpr std::string_view kPrefix("LOCKSTEP\1\0\0\0", 12);
 
 }  // namespace
-
-KernelInfo globalsInitializerKernel() {
-  // No OpenCL C identifier has a dot.
-  return {.name = "lockstep.initialize", .launchBlockSize = sizeof(LaunchHeader)};
-}
 
 std::string writeProgramBinary(const ProgramBinary& program) {
   return std::string(kPrefix) + withChecksum(serialize(program));

@@ -21,11 +21,6 @@ struct ProgramBinary {
   std::string bitcode;    ///< spir64, unoptimized, without the built-ins
 };
 
-/// Stores the initializers of the program-scope variables into zeroed memory at LaunchHeader::programGlobals.
-/// An executable has it exactly if its globalVariableBytes is not zero. It takes no arguments, runs once as a single
-/// work-item, and is not among ProgramInfo::kernels.
-KernelInfo globalsInitializerKernel();
-
 std::string writeProgramBinary(const ProgramBinary& program);
 
 /// Nothing if `bytes` are foreign, damaged, or from a later release.

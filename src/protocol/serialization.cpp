@@ -25,8 +25,8 @@ namespace lockstep {
 // These four are the program binary format. A change needs a new format version, and a reader for the old one.
 FIELDS(ArgInfo, kind, offset, size, name, typeName, accessQualifier, typeQualifiers, imageType)
 FIELDS(KernelInfo, name, attributes, args, launchBlockSize, requiredGroupSize, staticLocalBytes, privateBytes,
-       needsUniformGroups, usesPrintf, maxGroupSize)
-FIELDS(ProgramInfo, kernels, printfFormats, globalVariableBytes)
+       needsUniformGroups, usesPrintf, maxGroupSize, requiredSubGroupSize)
+FIELDS(ProgramInfo, kernels, printfFormats, globalVariableBytes, initializer, finalizer)
 FIELDS(ProgramBinary, type, optimize, needsDsp, info, bitcode)
 
 FIELDS(Hash, high, low)
@@ -40,11 +40,16 @@ FIELDS(CheckVariable, name, space, size, offset)
 FIELDS(CheckTraits, sites, variables, writtenObjects, writesUnknownObjects)
 FIELDS(VariantTraits, tilesFreely, grain, itemsPerThread, arenaFixedBytes, arenaBytesPerItem, candidateCount,
        usefulWords, hostImports, plan, check, remarks)
-FIELDS(DeviceDialect, extensions, features, maxLocalBytes, maxPrivateBytes, maxGlobalVariableBytes, inlinePtx, tiDsp)
+FIELDS(DeviceDialect, extensions, features, maxLocalBytes, maxPrivateBytes, maxGlobalVariableBytes, inlinePtx, tiDsp,
+       subGroupSizes, openClVersion)
+FIELDS(SpecConstant, id, size, bits)
+FIELDS(SpirvCheckReply, isValid, specConstants, log)
+FIELDS(SpirvCheckRequest, module)
 FIELDS(EmbeddedHeader, name, text)
 FIELDS(IncludedFile, path, hash)
 FIELDS(ProgramReply, binary, log, includedFiles, cacheable)
-FIELDS(CompileRequest, source, options, headers, workingDirectory, dialect, link, language, sourceName, keepLines)
+FIELDS(CompileRequest, source, options, headers, workingDirectory, dialect, link, language, sourceName, keepLines,
+       specConstants, translator)
 FIELDS(LinkRequest, binaries, options, dialect)
 FIELDS(CpuTarget, name, features)
 FIELDS(CpuVariantReply, sharedObject, traits, log)
@@ -86,6 +91,7 @@ INSTANTIATE(Request)
 INSTANTIATE(ProgramReply)
 INSTANTIATE(CpuVariantReply)
 INSTANTIATE(GpuVariantReply)
+INSTANTIATE(SpirvCheckReply)
 INSTANTIATE(CodeSpec)
 INSTANTIATE(ProgramBinary)
 INSTANTIATE(Report)

@@ -47,10 +47,18 @@ inline constexpr llvm::StringLiteral kRsqrtPrimitive = "__ls_rsqrt_estimate";
 inline constexpr llvm::StringLiteral kScaleFloatPrimitive = "__ls_scale_float";
 inline constexpr llvm::StringLiteral kScaleDoublePrimitive = "__ls_scale_double";
 inline constexpr llvm::StringLiteral kPermutePrimitive = "__ls_permute";
+inline constexpr llvm::StringLiteral kUnsignedDotPrimitive = "__ls_dot_unsigned";
+inline constexpr llvm::StringLiteral kSignedDotPrimitive = "__ls_dot_signed";
+inline constexpr llvm::StringLiteral kMixedDotPrimitive = "__ls_dot_mixed";
+
+inline bool isDotPrimitive(llvm::StringRef name) {
+  return llvm::is_contained({kUnsignedDotPrimitive, kSignedDotPrimitive, kMixedDotPrimitive}, name);
+}
 
 inline bool isVectorPrimitive(llvm::StringRef name) {
-  return llvm::is_contained(
-      {kReciprocalPrimitive, kRsqrtPrimitive, kScaleFloatPrimitive, kScaleDoublePrimitive, kPermutePrimitive}, name);
+  return isDotPrimitive(name) || llvm::is_contained({kReciprocalPrimitive, kRsqrtPrimitive, kScaleFloatPrimitive,
+                                                     kScaleDoublePrimitive, kPermutePrimitive},
+                                                    name);
 }
 
 /// Metadata on a sign extension that only addresses use. Two active items that wrapped differently would be 4 GiB

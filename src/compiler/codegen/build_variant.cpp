@@ -78,7 +78,8 @@ ProgramBinary readExecutable(std::string_view binary) {
 KernelInfo findKernel(const ProgramInfo& program, const std::string& name) {
   const auto kernel = std::ranges::find(program.kernels, name, &KernelInfo::name);
   if (kernel != program.kernels.end()) return *kernel;
-  if (program.globalVariableBytes != 0 && name == globalsInitializerKernel().name) return globalsInitializerKernel();
+  if (program.initializer && name == program.initializer->name) return *program.initializer;
+  if (program.finalizer && name == program.finalizer->name) return *program.finalizer;
   throw BuildError("the program has no kernel '" + name + "'");
 }
 

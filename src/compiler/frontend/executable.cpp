@@ -193,6 +193,7 @@ ProgramInfo makeExecutable(Module& module, const DeviceDialect& dialect) {
   ProgramInfo info{.kernels = describeKernels(module, dialect)};
   lowerPrintf(module, info);
   info.globalVariableBytes = moveProgramGlobals(module, dialect.maxGlobalVariableBytes);
+  if (const Function* kernel = module.getFunction(kInitializerKernel)) info.initializer = describeSignature(*kernel);
   hideAllButKernels(module);
   return info;
 }

@@ -8,7 +8,6 @@
 #include "compiler/build_error.hpp"
 #include "compiler/frontend/reach.hpp"
 #include "protocol/launch_block.hpp"
-#include "protocol/program_binary.hpp"
 
 using namespace llvm;
 
@@ -58,7 +57,7 @@ void storeInitializer(IRBuilder<>& builder, Constant* value, Value* address) {
 void createInitializerKernel(Module& module, ArrayRef<GlobalVariable*> variables) {
   IRBuilder<> builder(module.getContext());
   Function* kernel = Function::Create(FunctionType::get(builder.getVoidTy(), false), GlobalValue::ExternalLinkage,
-                                      globalsInitializerKernel().name, module);
+                                      kInitializerKernel, module);
   kernel->setCallingConv(CallingConv::SPIR_KERNEL);
   kernel->setDoesNotThrow();
   builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "entry", kernel));

@@ -62,6 +62,10 @@ void catchCrashes() {
   });
 }
 
+SpirvCheckReply answer(const SpirvCheckRequest& /*request*/) {
+  return {.log = "error: the compiler takes no SPIR-V\n"};
+}
+
 template <class AnyRequest>
 std::string serializedAnswer(const AnyRequest& request) {
   failureReply = serializedFailure<typename AnyRequest::Reply>;
