@@ -25,6 +25,7 @@ target_compile_definitions(opencl_bindings INTERFACE CL_HPP_ENABLE_EXCEPTIONS CL
 target_link_libraries(opencl_bindings INTERFACE OpenCL)
 
 include(cmake/Sanitizers.cmake)
+include(cmake/SpirvTranslator.cmake)
 include(cmake/Testing.cmake)
 
 file(GLOB parts CONFIGURE_DEPENDS src/*/CMakeLists.txt tests/*/CMakeLists.txt compat/CMakeLists.txt

@@ -7,6 +7,7 @@ all: packages
 
 packages:
 	@scripts/install-packages
+	@scripts/install-translator
 
 demo: packages
 	cmake --preset default

@@ -2,7 +2,6 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
-#include <sys/stat.h>
 
 #include <chrono>
 #include <cstdlib>
@@ -20,17 +19,6 @@ using Clock = std::chrono::steady_clock;
 
 /// Starting a compiler costs a few milliseconds, so there is little to gain from keeping one for longer.
 constexpr auto kIdleLife = std::chrono::seconds(1);
-
-const std::string& compilerPath() {
-  static const auto* const path = [] {
-    Dl_info library{};
-    dladdr(reinterpret_cast<const void*>(&compilerPath), &library);
-    std::error_code ignored;  // A wrong path is reported when it is started.
-    const auto prefix = std::filesystem::canonical(library.dli_fname, ignored).parent_path().parent_path();
-    return new std::string(prefix / "libexec/lockstep/lockstep-compiler");
-  }();
-  return *path;
-}
 
 /// The library may have been opened by a relative path, which holds only until the application changes directory.
 [[gnu::constructor]] void locateCompiler() {
@@ -134,13 +122,19 @@ class CompilerPool {
 
 }  // namespace
 
-const std::string& compilerIdentity() {
-  static const auto* const identity = [] {
-    struct stat file{};
-    stat(compilerPath().c_str(), &file);
-    return new std::string(compilerPath() + ' ' + std::to_string(file.st_size) + ' ' +
-                           std::to_string(file.st_mtim.tv_sec) + '.' + std::to_string(file.st_mtim.tv_nsec));
+const std::string& compilerPath() {
+  static const auto* const path = [] {
+    Dl_info library{};
+    dladdr(reinterpret_cast<const void*>(&compilerPath), &library);
+    std::error_code ignored;  // A wrong path is reported when it is started.
+    const auto prefix = std::filesystem::canonical(library.dli_fname, ignored).parent_path().parent_path();
+    return new std::string(prefix / "libexec/lockstep/lockstep-compiler");
   }();
+  return *path;
+}
+
+const std::string& compilerIdentity() {
+  static const auto* const identity = new std::string(identityOfFile(compilerPath()));
   return *identity;
 }
 

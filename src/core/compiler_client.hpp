@@ -11,6 +11,8 @@
 
 namespace lockstep {
 
+const std::string& compilerPath();
+
 /// Changes whenever the compiler's program, which holds the built-ins, is replaced. Starts no process.
 const std::string& compilerIdentity();
 

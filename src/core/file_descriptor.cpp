@@ -22,6 +22,13 @@ bool FileDescriptor::writeAll(std::string_view bytes) const {
   return true;
 }
 
+std::string identityOfFile(const std::string& path) {
+  struct stat file{};
+  stat(path.c_str(), &file);
+  return path + ' ' + std::to_string(file.st_size) + ' ' + std::to_string(file.st_mtim.tv_sec) + '.' +
+         std::to_string(file.st_mtim.tv_nsec);
+}
+
 std::optional<std::string> readFile(const std::string& path) {
   // Without O_NONBLOCK, opening a FIFO would wait for a writer.
   const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));

@@ -27,6 +27,9 @@ class FileDescriptor {
   int descriptor_ = -1;
 };
 
+/// Changes whenever the file is replaced.
+std::string identityOfFile(const std::string& path);
+
 /// Nothing unless `path` is a regular file that can be read.
 std::optional<std::string> readFile(const std::string& path);
 

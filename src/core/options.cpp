@@ -49,6 +49,8 @@ Options parseEnvironment() {
   parseChecks(parsed);
   parsed.keepLines = parsed.kernelChecks != 0;
   if (const char* folder = std::getenv(profile::kFolderVariable)) parsed.profileFolder = folder;
+  if (const char* path = std::getenv("LOCKSTEP_SPIRV_TRANSLATOR")) parsed.spirvTranslator = path;
+  if (const char* folders = std::getenv("PATH")) parsed.searchPath = folders;
   return parsed;
 }
 

@@ -19,15 +19,17 @@ struct TiOptions {
 };
 
 struct Options {
-  std::vector<std::string> devices;  ///< LOCKSTEP_DEVICES; empty means the default ones
-  bool logErrors = false;            ///< LOCKSTEP_LOG has "errors"
-  bool logVariants = false;          ///< LOCKSTEP_LOG has "variants"
-  uint32_t checks = 0;               ///< LOCKSTEP_CHECK, as Check and RuntimeCheck bits
-  uint32_t kernelChecks = 0;         ///< the Check bits of those; with any, kCheckBounds
-  std::string checkFolder;           ///< where `lockstep check` wants its records; empty without it
-  std::string codegen;               ///< LOCKSTEP_CODEGEN; see core/codegen_override.hpp
-  bool keepLines = false;            ///< LOCKSTEP_CHECK is set, whose reports name source lines
-  std::string profileFolder;         ///< where `lockstep profile` wants its records; empty without it
+  std::vector<std::string> devices;                    ///< LOCKSTEP_DEVICES; empty means the default ones
+  bool logErrors = false;                              ///< LOCKSTEP_LOG has "errors"
+  bool logVariants = false;                            ///< LOCKSTEP_LOG has "variants"
+  uint32_t checks = 0;                                 ///< LOCKSTEP_CHECK, as Check and RuntimeCheck bits
+  uint32_t kernelChecks = 0;                           ///< the Check bits of those; with any, kCheckBounds
+  std::string checkFolder;                             ///< where `lockstep check` wants its records; empty without it
+  std::string codegen;                                 ///< LOCKSTEP_CODEGEN; see core/codegen_override.hpp
+  bool keepLines = false;                              ///< LOCKSTEP_CHECK is set, whose reports name source lines
+  std::string profileFolder;                           ///< where `lockstep profile` wants its records; empty without it
+  std::string spirvTranslator;                         ///< LOCKSTEP_SPIRV_TRANSLATOR
+  std::string searchPath = "/usr/local/bin:/usr/bin";  ///< PATH
 };
 
 /// Parsed at the first call.
