@@ -13,9 +13,14 @@ constexpr cl_device_info kDoubleAtomicsQuery = 0x4232;
 constexpr cl_device_info kHalfAtomicsQuery = 0x4233;
 constexpr cl_bitfield kGlobalAddAndMinMax = 0b110;
 constexpr cl_bitfield kLocalAddAndMinMax = kGlobalAddAndMinMax << 16;
+constexpr cl_bitfield kLoadsAndStores = 1 | 1 << 16;
 
 constexpr cl_device_fp_config kFullIeee =
     CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_INF | CL_FP_FMA;
+
+bool hasHalf(const DeviceDescription& device) {
+  return device.hasExtension("cl_khr_fp16");
+}
 
 cl_device_atomic_capabilities atomicsAcrossItems(const DeviceDescription& device) {
   const auto given = [&](const char* feature, cl_bitfield bit) { return device.hasFeature(feature) ? bit : 0; };
@@ -44,13 +49,9 @@ void describeAbsentFeatures(cl_device_info name, InfoWriter out) {
     case CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE:
     case CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE:
     case CL_DEVICE_MAX_ON_DEVICE_QUEUES:
-    case CL_DEVICE_MAX_ON_DEVICE_EVENTS:
-    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF:
-    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: return out.value<cl_uint>(0);
+    case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return out.value<cl_uint>(0);
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
-    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
-    case CL_DEVICE_HALF_FP_CONFIG:
-    case kHalfAtomicsQuery: return out.value<cl_bitfield>(0);
+    case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: return out.value<cl_bitfield>(0);
     case CL_DEVICE_IL_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS: return out.string("");
     case CL_DEVICE_ILS_WITH_VERSION:
@@ -123,12 +124,15 @@ void describeLanguage(const DeviceDescription& device, cl_device_info name, Info
     case CL_DEVICE_EXTENSIONS_WITH_VERSION: return out.array<cl_name_version>(device.extensions);
     case CL_DEVICE_SINGLE_FP_CONFIG:
       return out.value<cl_device_fp_config>(kFullIeee | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT);
+    case CL_DEVICE_HALF_FP_CONFIG: return out.value<cl_device_fp_config>(hasHalf(device) ? kFullIeee : 0);
     case CL_DEVICE_DOUBLE_FP_CONFIG: return out.value<cl_device_fp_config>(kFullIeee);
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
       return out.value<cl_device_atomic_capabilities>(atomicsAcrossItems(device));
     case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES:
       return out.value<cl_device_atomic_capabilities>(atomicsAcrossItems(device) | CL_DEVICE_ATOMIC_ORDER_ACQ_REL |
                                                       CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM);
+    case kHalfAtomicsQuery:
+      return out.value<cl_bitfield>(hasHalf(device) ? kLoadsAndStores | kGlobalAddAndMinMax | kLocalAddAndMinMax : 0);
     case kSingleAtomicsQuery:
     case kDoubleAtomicsQuery:
       return out.value<cl_bitfield>(
@@ -162,6 +166,8 @@ void describeExecution(const DeviceDescription& device, cl_device_info name, Inf
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE: return out.value<cl_uint>(1);
+    case CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF: return out.value<cl_uint>(hasHalf(device) ? 1 : 0);
+    case CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF: return out.value<cl_uint>(hasHalf(device) ? nativeWidth(2) : 0);
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR: return out.value<cl_uint>(nativeWidth(1));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT: return out.value<cl_uint>(nativeWidth(2));
     case CL_DEVICE_NATIVE_VECTOR_WIDTH_INT:

@@ -63,11 +63,23 @@
     return p * (squares < FLT_MIN ? 1 : factor);                              \
   }
 
+// No sum of products of halves leaves the range of T.
+#define HALF_FUNCTIONS(N, T)                                                                                   \
+  BUILTIN half dot(half##N p, half##N q) { return dot(convert_##T##N(p), convert_##T##N(q)); }                 \
+  BUILTIN half length(half##N p) { return length(convert_##T##N(p)); }                                         \
+  BUILTIN half distance(half##N p, half##N q) { return distance(convert_##T##N(p), convert_##T##N(q)); }       \
+  BUILTIN half##N normalize(half##N p) { return convert_half##N(normalize(convert_##T##N(p))); }
+#define HALF_CROSS(N) \
+  BUILTIN half##N cross(half##N p, half##N q) { return convert_half##N(cross(convert_float##N(p), convert_float##N(q))); }
+
 #define GEOMETRIC_FUNCTIONS(T) \
   VECTOR_FUNCTIONS(2, T) VECTOR_FUNCTIONS(3, T) VECTOR_FUNCTIONS(4, T) FOR_EACH_DIMENSION(DISTANCE, T)
 // clang-format on
 
 SCALAR_FUNCTIONS(float, 0x1p-100f, 0x1p100f, 0x1p-66f)
 SCALAR_FUNCTIONS(double, 0x1p-900, 0x1p700, 0x1p-514)
-FOR_EACH_FLOAT(GEOMETRIC_FUNCTIONS)
+FOR_EACH_WIDE_FLOAT(GEOMETRIC_FUNCTIONS)
+FOR_EACH_DIMENSION(HALF_FUNCTIONS, float)
+HALF_CROSS(3)
+HALF_CROSS(4)
 FOR_EACH_DIMENSION(FAST_FUNCTIONS, float)

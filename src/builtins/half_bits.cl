@@ -1,8 +1,5 @@
-// Integer code does what the target's own conversions cannot: directed rounding, or everything if it has none.
+// Integer code does what a cast cannot: directed rounding.
 #include "builtins/half_bits.h"
-#include "builtins/primitives.h"
-
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 enum {
   kDroppedBits = 13,  // of a float's fraction
@@ -15,18 +12,11 @@ enum {
 };
 
 BUILTIN float __half_to_float(ushort bits) {
-  if (__ls_converts_half()) return as_half(bits);
-  const int magnitude = bits & ~kHalfSign;
-  const int shifted = magnitude << kDroppedBits;
-  const int subnormal = as_int(magnitude * 0x1p-24f);
-  const int finite = magnitude < kHalfSmallestNormal ? subnormal : shifted + (kBiasDifference << 23);
-  const int result = magnitude < kHalfInfinity ? finite : shifted | kFloatInfinity;
-  return as_float(result | (uint)(bits & kHalfSign) << 16);
+  return as_half(bits);
 }
 
 BUILTIN ushort __to_half(float x, Rounding rounding) {
-  const bool nearest = rounding == kToNearestEven;
-  if (__ls_converts_half() && nearest) return as_ushort((half)x);
+  if (rounding == kToNearestEven) return as_ushort((half)x);
 
   const bool negative = as_int(x) < 0;
   const int magnitude = as_int(x) & INT_MAX;
@@ -36,12 +26,9 @@ BUILTIN ushort __to_half(float x, Rounding rounding) {
   const int extra = min(kDroppedBits + kBiasDifference + 1 - exponent, 25);
 
   const bool outward = negative ? rounding == kDownward : rounding == kUpward;
-  const uint almostOne = (1U << extra) - 1;
-  const uint tieToEven = (almostOne >> 1) + (scaled >> extra & 1);
-  const uint directed = outward ? almostOne : 0;
-  const int rounded = (scaled + (nearest ? tieToEven : directed)) >> extra;
+  const int rounded = (scaled + (outward ? (1U << extra) - 1 : 0)) >> extra;
 
-  const int finite = min(rounded, nearest || outward ? kHalfInfinity : kHalfInfinity - 1);
+  const int finite = min(rounded, outward ? kHalfInfinity : kHalfInfinity - 1);
   const int nan = kHalfQuietNan | (magnitude >> kDroppedBits & (kHalfSmallestNormal - 1));
   const int special = magnitude == kFloatInfinity ? kHalfInfinity : nan;
   return (magnitude < kFloatInfinity ? finite : special) | (as_uint(x) >> 16 & kHalfSign);
@@ -49,6 +36,7 @@ BUILTIN ushort __to_half(float x, Rounding rounding) {
 
 // Going through a float cannot round twice if its last bit records whether anything was lost.
 BUILTIN ushort __to_half(double x, Rounding rounding) {
+  if (rounding == kToNearestEven) return as_ushort((half)x);
   const float truncated = convert_float_rtz(x);
   return __to_half(as_float(as_int(truncated) | (truncated != x)), rounding);
 }

@@ -30,11 +30,11 @@
   }                                                                                                 \
   FOR_EACH_VECTOR_WIDTH(VECTOR_STORES, T, space, suffix, rounding)
 #define STORES(space, ...)                                                                          \
-  FOR_EACH_FLOAT(ROUNDED_STORES, space, , kToNearestEven)                                           \
-  FOR_EACH_FLOAT(ROUNDED_STORES, space, _rte, kToNearestEven)                                       \
-  FOR_EACH_FLOAT(ROUNDED_STORES, space, _rtz, kTowardZero)                                          \
-  FOR_EACH_FLOAT(ROUNDED_STORES, space, _rtp, kUpward)                                              \
-  FOR_EACH_FLOAT(ROUNDED_STORES, space, _rtn, kDownward)
+  FOR_EACH_WIDE_FLOAT(ROUNDED_STORES, space, , kToNearestEven)                                      \
+  FOR_EACH_WIDE_FLOAT(ROUNDED_STORES, space, _rte, kToNearestEven)                                  \
+  FOR_EACH_WIDE_FLOAT(ROUNDED_STORES, space, _rtz, kTowardZero)                                     \
+  FOR_EACH_WIDE_FLOAT(ROUNDED_STORES, space, _rtp, kUpward)                                         \
+  FOR_EACH_WIDE_FLOAT(ROUNDED_STORES, space, _rtn, kDownward)
 // clang-format on
 
 FOR_EACH_SPACE(LOADS)

@@ -1,6 +1,8 @@
 // Macros that generate the overloads of a built-in from one definition.
 #pragma once
 
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
 // A function that programs can call. The library's build never inlines one into another, which keeps it small.
 #define BUILTIN __attribute__((overloadable))
 // A function private to its file, inlined when the library is built.
@@ -15,7 +17,8 @@
 // The width of a scalar is empty, so that `float##N` names the type.
 #define FOR_EACH_WIDTH(M, ...) M(, ##__VA_ARGS__) FOR_EACH_VECTOR_WIDTH(M, ##__VA_ARGS__)
 
-#define FOR_EACH_FLOAT(M, ...) M(float, ##__VA_ARGS__) M(double, ##__VA_ARGS__)
+#define FOR_EACH_WIDE_FLOAT(M, ...) M(float, ##__VA_ARGS__) M(double, ##__VA_ARGS__)
+#define FOR_EACH_FLOAT(M, ...) M(half, ##__VA_ARGS__) FOR_EACH_WIDE_FLOAT(M, ##__VA_ARGS__)
 #define FOR_EACH_SIGNED(M, ...) \
   M(char, ##__VA_ARGS__) M(short, ##__VA_ARGS__) M(int, ##__VA_ARGS__) M(long, ##__VA_ARGS__)
 #define FOR_EACH_UNSIGNED(M, ...) \

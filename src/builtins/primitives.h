@@ -46,7 +46,6 @@ void __ls_sub_group_barrier(void);
 
 // Constants of the target, folded before any optimization.
 PURE_PRIMITIVE bool __ls_has_fma(void);         // if false, fma() is slow
-PURE_PRIMITIVE bool __ls_converts_half(void);   // if false, a cast between float and half needs a library
 PURE_PRIMITIVE uint __ls_estimate_bits(void);   // of the two estimates below: at least 11
 PURE_PRIMITIVE bool __ls_orders_cheaply(void);  // if false, an atomic with an order is much slower than a relaxed one
 

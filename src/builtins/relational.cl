@@ -2,6 +2,7 @@
 #include "builtins/overloads.h"
 #include "builtins/type_traits.h"
 
+#define SMALLEST_NORMAL_half HALF_MIN
 #define SMALLEST_NORMAL_float FLT_MIN
 #define SMALLEST_NORMAL_double DBL_MIN
 

@@ -15,6 +15,7 @@
 #define SIGNED_uint int
 #define SIGNED_long long
 #define SIGNED_ulong long
+#define SIGNED_half short
 #define SIGNED_float int
 #define SIGNED_double long
 

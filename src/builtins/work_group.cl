@@ -86,6 +86,7 @@ enum { kColumns = 16 };
   FOR_EACH_OPERATION(REDUCE_AND_SCAN, T, lowest, highest)
 
 FOR_EACH_COLLECTIVE_TYPE(COLLECTIVES)
+COLLECTIVES(half, -INFINITY, INFINITY)
 
 BUILTIN int work_group_all(int predicate) {
   return work_group_reduce_min((int)(predicate != 0));

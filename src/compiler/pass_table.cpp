@@ -28,6 +28,7 @@
 #include "compiler/passes/interleave_waits.hpp"
 #include "compiler/passes/isolate_indices.hpp"
 #include "compiler/passes/lower_atomics.hpp"
+#include "compiler/passes/lower_halves.hpp"
 #include "compiler/passes/lower_work_item_ids.hpp"
 #include "compiler/passes/outline_scalar_tails.hpp"
 #include "compiler/passes/promote_locally.hpp"
@@ -234,6 +235,7 @@ constexpr auto kTable = std::to_array<Entry>({
     {"lower-lane-calls", [](Job& job) { lowerLaneCalls(job.module); }},
     {"lower-local-atomics", [](Job& job) { lowerLocalAtomics(job.function()); }},
     {"lower-vector-primitives", [](Job& job) { job.target.lowerVectorPrimitives(job.module); }},
+    {"lower-halves", [](Job& job) { lowerHalves(job.function(), /*hasConversions=*/false); }},
     {"cut-into-pieces", [](Job& job) { cutIntoPieces(job.function()); }},
     {"poll-for-stop", [](Job& job) { pollForStop(job.function(), job.passes); }},
     {"avoid-back-end-faults", [](Job& job) { job.target.avoidBackEndFaults(job.function()); }},

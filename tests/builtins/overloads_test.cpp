@@ -73,7 +73,7 @@ TEST_P(Overloads, AllThatClangDeclaresAreDefined) {
   }
   ASSERT_GT(count, 9000);
 
-  std::string source = "kernel void test(int unused";
+  std::string source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\nkernel void test(int unused";
   for (const std::string& parameter : parameters) source += ", " + parameter;
   EXPECT_NO_THROW(buildProgram(source + ") {\n" + calls + "}", standard + " -w"));
 }

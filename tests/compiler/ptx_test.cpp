@@ -22,7 +22,9 @@ std::string buildForGpu(const std::string& source, const std::string& options = 
 }
 
 std::string kernelWith(const std::string& body) {
-  return "kernel void k(global float* f, global double* d, global int* n, global long* w, local int* l) {"
+  return "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+         "kernel void k(global float* f, global double* d, global int* n, global long* w, local int* l, global half* "
+         "h) {"
          "size_t i = get_global_id(0);" +
          body + "}";
 }
@@ -54,6 +56,11 @@ TEST(Ptx, DivisionAndSqrtAreApproximateUnlessAskedOtherwise) {
 TEST(Ptx, OnlyOneExpressionIsFused) {
   EXPECT_THAT(ptxOf("f[i] = f[i] * f[1] + f[2];"), HasSubstr("fma.rn.f32"));
   EXPECT_THAT(ptxOf("float p = f[i] * f[1]; f[i] = p + f[2];"), AllOf(HasSubstr("mul.rn.f32"), Not(HasSubstr("fma"))));
+}
+
+TEST(Ptx, HalvesUseTheirOwnInstructions) {
+  EXPECT_THAT(ptxOf("h[i] = (h[i] * h[1] + h[2]) * h[3];"),
+              AllOf(HasSubstr("fma.rn.f16"), HasSubstr("mul.rn.f16"), Not(HasSubstr("cvt.f32.f16"))));
 }
 
 TEST(Ptx, SineIsTheHardwaresOnlyIfAccuracyIsWaived) {
@@ -117,6 +124,11 @@ TEST_F(Ptxas, AssemblesEveryFamilyOfBuiltins) {
            "n[i] = convert_char_sat_rte(f[i]) + convert_ulong_sat(d[i]) + convert_float_rtz(w[i]);",
            "vstore_half4_rtn(vload_half4(i, (global half*)n), i, (local half*)l);",
            "vstore_half(d[i], i, (global half*)n);",
+           "h[i] = exp(h[i]) + sqrt(h[1]) / fmin(h[2], rint(h[3])) + fma(h[4], h[5], copysign(h[6], h[7])) + "
+           "(half)d[i];",
+           "h[i] = convert_half_rtp(w[i]) + (half)w[1] + convert_long_sat(h[1]) + work_group_reduce_add(h[2]);",
+           R"(atomic_half* p = n[0] ? (atomic_half*)h : (atomic_half*)l; atomic_store(p, atomic_load(p));
+              h[i] = atomic_fetch_sub(p, 1) + atomic_fetch_max(p, 2) + atomic_exchange(p, 3);)",
            "vstore8(shuffle(vload4(i, n), as_uint8(vload8(i, l))), i, n);",
            "event_t e = async_work_group_copy(l, n, 99, 0); wait_group_events(1, &e); prefetch(n, 4);",
            "n[i] = atomic_min(l, n[0]) + atomic_xchg(f, 1) + atom_cmpxchg(w, 1, 2) + atom_max(w, 3) + atomic_dec(n);",

@@ -74,7 +74,7 @@ TEST(Source, MacrosDescribeTheDevice) {
     EXPECT_THAT(build("#if !(" + condition + ")\n#error\n#endif", options), buildsSilently()) << condition;
   };
   holds("__OPENCL_VERSION__ == 300 && __OPENCL_C_VERSION__ == 120 && __IMAGE_SUPPORT__ && __ENDIAN_LITTLE__", "");
-  holds("cl_khr_fp64 && cl_khr_subgroups && !defined cl_khr_fp16 && !defined __opencl_c_fp64", "");
+  holds("cl_khr_fp64 && cl_khr_subgroups && cl_khr_fp16 && !defined __opencl_c_fp64", "");
   holds("__opencl_c_int64 && __opencl_c_subgroups && !defined __opencl_c_pipes", "-cl-std=CL3.0");
   holds("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE >= 65536 && !defined cl_khr_subgroup_ballot", "-cl-std=CL2.0");
   holds("__FAST_RELAXED_MATH__ && TWICE(2) == 4", "-cl-fast-relaxed-math -D \"TWICE(x)=x + x\"");
@@ -94,7 +94,7 @@ TEST(Source, WhatCouldNotRunFailsTheBuild) {
               failsWith("1073741824 bytes of private memory"));
   EXPECT_THAT(build("global int a[1 << 28];", "-cl-std=CL3.0"), failsWith("variable 'a' takes 1073741824 bytes"));
   EXPECT_THAT(build("kernel void k() { __asm__(\"nop\"); }"), failsWith("inline assembly"));
-  EXPECT_THAT(build("kernel void k(global double* a) { *a *= 1.1L; }"), failsWith("other than float and double"));
+  EXPECT_THAT(build("kernel void k(global double* a) { *a *= 1.1L; }"), failsWith("wider than double"));
   EXPECT_THAT(build("kernel void k(read_only pipe int p) {}", "-cl-std=CL2.0"), failsWith("'p' of kernel 'k'"));
 }
 

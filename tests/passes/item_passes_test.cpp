@@ -324,6 +324,15 @@ TEST(IsolateIndices, ExtendsANarrowedIndexAfterItsDefinition) {
               AllOf(has(1, "add i32"), has(2, "!lockstep.index")));
 }
 
+TEST(LowerHalves, LeavesNoHalfInArithmeticOrAtomics) {
+  EXPECT_THAT(runPass("lower-halves", item(R"(%v = load half, ptr addrspace(1) %a
+                  %w = fmul half %v, %v
+                  %old = atomicrmw fadd ptr addrspace(1) %b, half %w monotonic
+                  store half %old, ptr addrspace(1) %a)")),
+              AllOf(HasSubstr("fmul float"), HasSubstr("cmpxchg"), HasSubstr("store i16"), lacks(" half")));
+  EXPECT_TRUE(leavesAlone("lower-halves", item("%v = fmul float 2.0, 3.0")));
+}
+
 #ifdef __x86_64__
 TEST(FoldTargetConstants, FusesOnlyWithFma) {
   const std::string text =

@@ -30,4 +30,5 @@
   SAME_CONVERSION(S, D, saturation##_rtz, saturation)  \
   SAME_CONVERSION(S, D, saturation##_rtp, saturation)  \
   SAME_CONVERSION(S, D, saturation##_rtn, saturation)
+#define EXACT_CONVERSIONS(S, D) PLAIN_CONVERSION(S, D) IGNORE_ROUNDING(S, D, )
 // clang-format on

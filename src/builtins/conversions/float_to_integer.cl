@@ -13,19 +13,23 @@
 // clang-format on
 
 // S holds the highest value of a smaller type exactly. Any other it rounds up, to the first value out of range.
-#define CONVERSIONS(S, D)                                                 \
-  PLAIN_CONVERSION(S, D)                                                  \
+#define SATURATION(S, D)                                                  \
   BUILTIN D convert_##D##_sat(S x) {                                      \
     const S low = (S)LOWEST(D), high = (S)HIGHEST(D);                     \
     const S number = IS_SIGNED(D) && x != x ? 0 : x;                      \
     const S raised = number > low ? number : low;                         \
     if (sizeof(D) < sizeof(S)) return (D)(raised < high ? raised : high); \
     return raised < high ? (D)raised : HIGHEST(D);                        \
-  }                                                                       \
-  VECTORIZE_CONVERSION(S, D, _sat)                                        \
-  ROUNDINGS(S, D, )                                                       \
-  ROUNDINGS(S, D, _sat)
+  }
 
-#define CONVERSIONS_TO(D) FOR_EACH_FLOAT(CONVERSIONS, D)
+// clang-format off
+#define CONVERSIONS(S, D) PLAIN_CONVERSION(S, D) VECTORIZE_CONVERSION(S, D, _sat) ROUNDINGS(S, D, ) ROUNDINGS(S, D, _sat)
+
+// A half cannot hold the limits of most integer types.
+#define CONVERSIONS_TO(D)                                                     \
+  FOR_EACH_WIDE_FLOAT(SATURATION, D)                                          \
+  BUILTIN D convert_##D##_sat(half x) { return convert_##D##_sat((float)x); } \
+  FOR_EACH_FLOAT(CONVERSIONS, D)
+// clang-format on
 
 FOR_EACH_INTEGER(CONVERSIONS_TO)

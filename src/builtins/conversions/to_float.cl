@@ -1,4 +1,4 @@
-// Conversions to floating-point types. The rounding mode is never changed: a directed conversion rounds to nearest,
+// Conversions to float and double. The rounding mode is never changed: a directed conversion rounds to nearest,
 // and moves to the neighbouring value if that went the wrong way.
 #include "builtins/conversions/conversion.h"
 
@@ -29,18 +29,18 @@ HELPER bool isBelow(float rounded, double x) { return rounded < x; }
   VECTORIZE_CONVERSION(S, D, _rtn)                                                                    \
   VECTORIZE_CONVERSION(S, D, _rtz)
 
-#define EXACT_CONVERSIONS(S, D) PLAIN_CONVERSION(S, D) IGNORE_ROUNDING(S, D, )
 #define EXACT_INTEGERS(S, D) EXACT_CONVERSIONS(S, D) EXACT_CONVERSIONS(u##S, D)
 #define ROUNDED_INTEGERS(S, D) \
   INTEGER_ERROR(S, D) ROUNDED_CONVERSIONS(S, D) INTEGER_ERROR(u##S, D) ROUNDED_CONVERSIONS(u##S, D)
 // clang-format on
 
-FOR_EACH_FLOAT(NEIGHBOURS)
+FOR_EACH_WIDE_FLOAT(NEIGHBOURS)
 
 EXACT_INTEGERS(char, float)
 EXACT_INTEGERS(short, float)
 ROUNDED_INTEGERS(int, float)
 ROUNDED_INTEGERS(long, float)
+EXACT_CONVERSIONS(half, float)
 EXACT_CONVERSIONS(float, float)
 ROUNDED_CONVERSIONS(double, float)
 
@@ -48,5 +48,6 @@ EXACT_INTEGERS(char, double)
 EXACT_INTEGERS(short, double)
 EXACT_INTEGERS(int, double)
 ROUNDED_INTEGERS(long, double)
+EXACT_CONVERSIONS(half, double)
 EXACT_CONVERSIONS(float, double)
 EXACT_CONVERSIONS(double, double)

@@ -1,5 +1,5 @@
-// read_imagef, read_imagei and read_imageui. No coordinate reads outside the image: where the standard leaves the
-// result undefined, it is that of the nearest edge.
+// read_imagef, read_imageh, read_imagei and read_imageui. No coordinate reads outside the image: where the standard
+// leaves the result undefined, it is that of the nearest edge.
 #include "builtins/images/pixel_reading.h"
 
 enum {
@@ -120,6 +120,10 @@ HELPER float4 sampleColor(Image image, uint sampler, int dimensions, float3 at, 
                                 : unscaledFloats(image, nearestChannels(image, sampler, dimensions, at, layer)));
 }
 
+HELPER half4 halfColor(Image image, uint4 channels) {
+  return convert_half4(floatColor(image, channels));
+}
+
 // clang-format off
 #define NEAREST_READ(T, suffix, Coordinate, Type, N, dimensions, axes, layer)                                  \
   BUILTIN T##4 read_image##suffix(read_only Type handle, sampler_t sampler, Coordinate##N at) {                \
@@ -131,6 +135,10 @@ HELPER float4 sampleColor(Image image, uint sampler, int dimensions, float3 at, 
   BUILTIN float4 read_imagef(read_only Type handle, sampler_t sampler, float##N at) {                          \
     return sampleColor(__ls_handle(handle), samplerBits(sampler), dimensions, (float3)axes, layer);            \
   }                                                                                                            \
+  BUILTIN half4 read_imageh(read_only Type handle, sampler_t sampler, float##N at) {                           \
+    return convert_half4(read_imagef(handle, sampler, at));                                                    \
+  }                                                                                                            \
+  NEAREST_READ(half, h, int, Type, N, dimensions, axes, layer)                                                 \
   NEAREST_READ(float, f, int, Type, N, dimensions, axes, layer)                                                \
   NEAREST_READ(int, i, int, Type, N, dimensions, axes, layer)                                                  \
   NEAREST_READ(int, i, float, Type, N, dimensions, axes, layer)                                                \
@@ -145,6 +153,7 @@ HELPER float4 sampleColor(Image image, uint sampler, int dimensions, float3 at, 
 
 #define SAMPLERLESS_READS(...)                                                                                 \
   SAMPLERLESS_READ(read_only, float, f, __VA_ARGS__) SAMPLERLESS_READ(read_write, float, f, __VA_ARGS__)       \
+  SAMPLERLESS_READ(read_only, half, h, __VA_ARGS__) SAMPLERLESS_READ(read_write, half, h, __VA_ARGS__)         \
   SAMPLERLESS_READ(read_only, int, i, __VA_ARGS__) SAMPLERLESS_READ(read_write, int, i, __VA_ARGS__)           \
   SAMPLERLESS_READ(read_only, uint, ui, __VA_ARGS__) SAMPLERLESS_READ(read_write, uint, ui, __VA_ARGS__)
 // clang-format on

@@ -1,4 +1,4 @@
-// write_imagef, write_imagei and write_imageui. A write outside the image is dropped, as it is on GPUs.
+// write_imagef, write_imageh, write_imagei and write_imageui. A write outside the image is dropped, as it is on GPUs.
 #include "builtins/half_bits.h"
 #include "builtins/images/image.h"
 
@@ -11,6 +11,10 @@ SHARED_HELPER uint4 toChannels(Image image, float4 color) {
     return as_uint4(clamp(convert_int4(convert_short4_sat_rte(scaled)), ~normalizedOne(image), normalizedOne(image)));
   }
   return as_uint4(convert_int4_rte(min(max((float4)0, scaled), (float)normalizedOne(image))));
+}
+
+HELPER uint4 toChannels(Image image, half4 color) {
+  return toChannels(image, convert_float4(color));
 }
 
 HELPER uint4 toChannels(Image image, int4 color) {
@@ -64,6 +68,7 @@ SHARED_HELPER void storePixel(Image image, int3 at, int layer, uint4 rgba) {
 
 #define WRITES(...)                                                                    \
   WRITE(write_only, float, f, __VA_ARGS__) WRITE(read_write, float, f, __VA_ARGS__)    \
+  WRITE(write_only, half, h, __VA_ARGS__) WRITE(read_write, half, h, __VA_ARGS__)      \
   WRITE(write_only, int, i, __VA_ARGS__) WRITE(read_write, int, i, __VA_ARGS__)        \
   WRITE(write_only, uint, ui, __VA_ARGS__) WRITE(read_write, uint, ui, __VA_ARGS__)
 // clang-format on

@@ -1,19 +1,6 @@
 // Rounding, comparison and the other built-ins that are a few plain operations.
 #pragma once
 
-UNARY_VECTORS(fabs)
-UNARY_VECTORS(sqrt)
-UNARY_VECTORS(floor)
-UNARY_VECTORS(ceil)
-UNARY_VECTORS(trunc)
-UNARY_VECTORS(rint)
-BINARY_VECTORS(copysign)
-BINARY_VECTORS(fmin)
-BINARY_VECTORS(fmax)
-VECTORIZE_VS(real, fmin, real, real)
-VECTORIZE_VS(real, fmax, real, real)
-VECTORIZE_VVV(real, mad, real, real, real)
-
 BUILTIN real fma(real a, real b, real c) {
   return __ls_has_fma() ? __builtin_elementwise_fma(a, b, c) : emulateFma(a, b, c);
 }

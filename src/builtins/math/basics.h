@@ -1,7 +1,9 @@
-// What all math built-ins stand on: single instructions, bit access and arithmetic in twice the precision.
+// What all math built-ins stand on in float and double: tests of bits, and arithmetic in twice the precision.
 // The including file defines `real`, the unsigned integer `word` of its size, BY_PRECISION, MANTISSA_BITS and
 // EXPONENT_BIAS. A literal with an f suffix is exact in every precision.
 #pragma once
+
+#include "builtins/math/instructions.h"
 
 // A branch that the vectorizer skips when no work-item takes it.
 #define RARE(condition) __builtin_expect(condition, 0)
@@ -9,15 +11,8 @@
 // Whether the hardware's approximations, which are of floats, serve. With them, estimates are within 2 ulp.
 #define APPROXIMATES (MANTISSA_BITS == 23 && __ls_has_approximations())
 
-// Define the vector overloads of a function of one or two reals.
-#define UNARY_VECTORS(name) VECTORIZE_V(real, name, real)
-#define BINARY_VECTORS(name) VECTORIZE_VV(real, name, real, real)
-
-#define kSignBit ((word)1 << (8 * sizeof(word) - 1))
-#define kMantissaMask (((word)1 << MANTISSA_BITS) - 1)
 #define kMinNormal BY_PRECISION(FLT_MIN, DBL_MIN)
 #define kEpsilon BY_PRECISION(FLT_EPSILON, DBL_EPSILON)
-#define kInfinity ((real)INFINITY)
 #define kNan ((real)NAN)
 #define kPi ((real)M_PI)
 #define kInversePi ((real)M_1_PI)
@@ -31,46 +26,6 @@
 // Adding this rounds a small number to an integer and leaves that integer in the low bits of the sum.
 #define kRounder (1.5f / kEpsilon)
 
-// These are one instruction each, and so are inlined when the library is built.
-#define INSTRUCTION BUILTIN __attribute__((always_inline))
-INSTRUCTION real fabs(real x) {
-  return __builtin_elementwise_abs(x);
-}
-INSTRUCTION real sqrt(real x) {
-  return __builtin_elementwise_sqrt(x);
-}
-INSTRUCTION real floor(real x) {
-  return __builtin_elementwise_floor(x);
-}
-INSTRUCTION real ceil(real x) {
-  return __builtin_elementwise_ceil(x);
-}
-INSTRUCTION real trunc(real x) {
-  return __builtin_elementwise_trunc(x);
-}
-INSTRUCTION real rint(real x) {
-  return __builtin_elementwise_roundeven(x);
-}
-INSTRUCTION real copysign(real x, real y) {
-  return __builtin_elementwise_copysign(x, y);
-}
-INSTRUCTION real fmin(real x, real y) {
-  return __builtin_elementwise_minnum(x, y);
-}
-INSTRUCTION real fmax(real x, real y) {
-  return __builtin_elementwise_maxnum(x, y);
-}
-INSTRUCTION real mad(real a, real b, real c) {
-#pragma OPENCL FP_CONTRACT ON
-  return a * b + c;
-}
-
-HELPER word bitsOf(real x) {
-  return __builtin_astype(x, word);
-}
-HELPER real fromBits(word bits) {
-  return __builtin_astype(bits, real);
-}
 // Negates x if the top bit of `sign` is set.
 HELPER real flipSign(real x, word sign) {
   return fromBits(bitsOf(x) ^ (sign & kSignBit));

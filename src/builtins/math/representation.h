@@ -64,16 +64,3 @@ BUILTIN real ldexp(real x, int n) {
 }
 VECTORIZE_VV(real, ldexp, real, int)
 VECTORIZE_VS(real, ldexp, real, int)
-
-BUILTIN real nextafter(real x, real y) {
-  const word step = (x < y) == (x > 0) ? 1 : -1;
-  const real neighbor = x == 0 ? copysign(fromBits(1), y) : fromBits(bitsOf(x) + step);
-  const real unlessNan = x == y ? y : neighbor;
-  return __builtin_isunordered(x, y) ? x + y : unlessNan;
-}
-BINARY_VECTORS(nextafter)
-
-BUILTIN real nan(word code) {
-  return fromBits(bitsOf(kInfinity) | (kMantissaMask + 1) / 2 | (code & kMantissaMask));
-}
-VECTORIZE_V(real, nan, word)

@@ -112,6 +112,11 @@ GangCost::Operation GangCost::describe(const Instruction& instruction) const {
     operation.cost = operation.latency = isa<Constant>(instruction.getOperand(1)) ? 8 : 24;
   } else if (isa<SExtInst>(instruction) && instruction.hasMetadata(kIndexMetadata)) {
     operation = {};
+  } else if (type->getScalarType()->isHalfTy() && (isa<BinaryOperator>(instruction) || intrinsic != nullptr)) {
+    // It is done in float, and its result converted twice.
+    operation.cost = 3;
+    operation.latency = 16;
+    operation.bytes *= 2;
   } else {
     operation.latency = type->isFPOrFPVectorTy() || instruction.getOpcode() == Instruction::Mul ? 4 : 2;
   }

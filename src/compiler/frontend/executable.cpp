@@ -57,16 +57,14 @@ void checkAllDefined(const Module& module) {
   if (!undefined.empty()) throw BuildError(join(undefined, "\nerror: "));
 }
 
-/// Clang lets `long double` and `_Float16` through, whose arithmetic would need a C runtime.
+/// Clang lets `long double` through, whose arithmetic would need a C runtime.
 void checkFloatTypes(const Module& module) {
-  const auto isUnsupported = [](const Value* value) {
-    return value->getType()->getScalarType()->isFP128Ty() || value->getType()->getScalarType()->isHalfTy();
-  };
+  const auto isUnsupported = [](const Value* value) { return value->getType()->getScalarType()->isFP128Ty(); };
   for (const Function& function : module) {
     for (const Instruction& instruction : instructions(function)) {
       if (isa<FPExtInst, FPTruncInst, BinaryOperator>(instruction) &&
           (isUnsupported(&instruction) || isUnsupported(instruction.getOperand(0)))) {
-        throw BuildError(quotedName(function) + " computes in a floating-point type other than float and double");
+        throw BuildError(quotedName(function) + " computes in a floating-point type wider than double");
       }
     }
   }

@@ -25,8 +25,13 @@ StringRef builtinFor(const Instruction& instruction) {
 /// A type that no overload takes gives a name that is reported as undefined.
 std::string mangle(StringRef name, ArrayRef<Type*> parameters) {
   std::string symbol = "_Z" + std::to_string(name.size()) + name.str();
-  for (Type* type : parameters)
-    symbol += type->isFloatTy() ? 'f' : type->isDoubleTy() ? 'd' : type->isIntegerTy() ? 'i' : 'z';
+  for (Type* type : parameters) {
+    symbol += type->isHalfTy()      ? "Dh"
+              : type->isFloatTy()   ? "f"
+              : type->isDoubleTy()  ? "d"
+              : type->isIntegerTy() ? "i"
+                                    : "z";
+  }
   return symbol;
 }
 

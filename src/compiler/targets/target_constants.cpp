@@ -10,13 +10,27 @@ namespace lockstep {
 
 using namespace llvm;
 
+namespace {
+
+/// Without half arithmetic, the quickest way is to keep the product of two halves as a float, in which it is exact.
+Value* multiplyAndAdd(IRBuilder<>& builder, SmallVector<Value*, 3> terms, const TargetConstants& target) {
+  Type* type = terms[0]->getType();
+  if (type->getScalarType()->isHalfTy() && !target.computesHalf) {
+    for (Value*& term : terms) term = builder.CreateFPExt(term, type->getWithNewType(builder.getFloatTy()));
+  }
+  Value* sum = target.hasFma ? builder.CreateIntrinsic(terms[0]->getType(), Intrinsic::fma, terms)
+                             : builder.CreateFAdd(builder.CreateFMul(terms[0], terms[1]), terms[2]);
+  return builder.CreateFPTrunc(sum, type);
+}
+
+}  // namespace
+
 void foldTargetConstants(Function& function, const TargetConstants& target) {
   const auto fold = [&](StringRef name, unsigned value) {
     replaceCalls(function, name, [&](CallInst& call) { return ConstantInt::get(call.getType(), value); });
   };
   fold("__ls_has_fma", target.hasFma);
   fold("__ls_has_scale", target.hasScale);
-  fold("__ls_converts_half", target.convertsHalf);
   fold("__ls_has_approximations", target.hasApproximations);
   fold("__ls_orders_cheaply", target.ordersCheaply);
   fold("__ls_has_item_threads", target.hasItemThreads);
@@ -27,10 +41,7 @@ void foldTargetConstants(Function& function, const TargetConstants& target) {
     if (call == nullptr || call->getIntrinsicID() != Intrinsic::fmuladd) continue;
     IRBuilder<> builder(call);
     builder.setFastMathFlags(call->getFastMathFlags());
-    const SmallVector<Value*, 3> terms(call->args());
-    const bool fuses = target.hasFma && !call->getType()->getScalarType()->isHalfTy();
-    call->replaceAllUsesWith(fuses ? builder.CreateIntrinsic(call->getType(), Intrinsic::fma, terms)
-                                   : builder.CreateFAdd(builder.CreateFMul(terms[0], terms[1]), terms[2]));
+    call->replaceAllUsesWith(multiplyAndAdd(builder, SmallVector<Value*, 3>(call->args()), target));
     call->eraseFromParent();
   }
 }

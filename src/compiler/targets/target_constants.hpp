@@ -10,7 +10,7 @@ namespace lockstep {
 struct TargetConstants {
   bool hasFma = false;
   bool hasScale = false;
-  bool convertsHalf = false;
+  bool computesHalf = false;
   bool hasApproximations = false;
   bool ordersCheaply = false;
   bool hasItemThreads = false;

@@ -195,6 +195,7 @@ class Pipeline {
       if (piece.isDeclaration()) continue;
       if (!variables_) common_.optimizeAssembled(piece);
       if (isStoppable) pollForStop(piece, passes());
+      instructionSet_.supplyHalfArithmetic(piece);
       instructionSet_.avoidBackEndFaults(piece);
     }
     passes().removeUnused(module_);

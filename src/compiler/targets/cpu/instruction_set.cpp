@@ -9,6 +9,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/passes/lower_halves.hpp"
 #include "compiler/passes/widen/shuffles.hpp"
 #include "compiler/targets/target_constants.hpp"
 #include "protocol/cpu_variant.hpp"
@@ -68,6 +69,25 @@ Value* scale(CallInst& call) {
   });
 }
 
+/// Of the floats on either side of the exact result, the odd one rounds to the right half.
+Value* fuseHalves(CallInst& call) {
+  constexpr unsigned kLanes = 16;
+  constexpr unsigned kDownward = 9;
+  constexpr unsigned kUpward = 10;
+  return inPiecesOf(kLanes, call, [&](IRBuilder<>& builder, Vectors terms) {
+    Type* halves = terms.front()->getType();
+    for (Value*& term : terms) term = builder.CreateFPExt(term, halves->getWithNewType(builder.getFloatTy()));
+    const auto rounded = [&](unsigned direction) {
+      return builder.CreateIntrinsic(Intrinsic::x86_avx512_vfmadd_ps_512,
+                                     {terms[0], terms[1], terms[2], builder.getInt32(direction)});
+    };
+    Value* below = rounded(kDownward);
+    Value* bits = builder.CreateBitCast(below, halves->getWithNewType(builder.getInt32Ty()));
+    Value* isOdd = builder.CreateIsNotNull(builder.CreateAnd(bits, 1));
+    return builder.CreateFPTrunc(builder.CreateSelect(isOdd, below, rounded(kUpward)), halves);
+  });
+}
+
 Value* exactEstimate(IRBuilder<>& builder, bool rsqrt, Value* operand) {
   if (rsqrt) operand = builder.CreateUnaryIntrinsic(Intrinsic::sqrt, operand);
   return builder.CreateFDiv(ConstantFP::get(operand->getType(), 1), operand);
@@ -106,6 +126,7 @@ InstructionSet::InstructionSet(const TargetMachine& machine) {
   const MCSubtargetInfo& features = *machine.getMCSubtargetInfo();
   hasFma_ = features.checkFeatures("+fma");
   convertsHalf_ = features.checkFeatures("+f16c");
+  computesHalf_ = features.checkFeatures("+avx512fp16");
   level_ = Level::Sse;
   if (features.checkFeatures("+avx512f,+avx512vl,+avx512bw,+avx512dq")) {
     level_ = Level::Avx512;
@@ -121,7 +142,7 @@ void InstructionSet::foldConstants(Function& function) const {
   const unsigned estimateBits = level_ == Level::Portable ? 22 : level_ == Level::Avx512 ? 14 : 11;
   foldTargetConstants(function, {.hasFma = hasFma_,
                                  .hasScale = level_ == Level::Avx512,
-                                 .convertsHalf = convertsHalf_,
+                                 .computesHalf = computesHalf_,
                                  .ordersCheaply = true,
                                  .estimateBits = estimateBits,
                                  .subGroupWidth = kCpuSubGroupSize});
@@ -153,6 +174,18 @@ void InstructionSet::lowerVectorPrimitives(Module& module) const {
       cast<CallInst>(user)->eraseFromParent();
     }
   }
+}
+
+void InstructionSet::supplyHalfArithmetic(Function& function) const {
+  if (computesHalf_) return;
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    auto* call = dyn_cast<IntrinsicInst>(&instruction);
+    if (level_ != Level::Avx512 || call == nullptr || call->getIntrinsicID() != Intrinsic::fma) continue;
+    if (!call->getType()->getScalarType()->isHalfTy()) continue;
+    call->replaceAllUsesWith(fuseHalves(*call));
+    call->eraseFromParent();
+  }
+  lowerHalves(function, convertsHalf_);
 }
 
 void InstructionSet::avoidBackEndFaults(Function& function) const {

@@ -25,6 +25,9 @@ class InstructionSet {
   /// vector's.
   void lowerVectorPrimitives(llvm::Module& module) const;
 
+  /// Replaces the operations on halves that the processor lacks. It follows all optimization.
+  void supplyHalfArithmetic(llvm::Function& function) const;
+
   /// The last step before code generation.
   void avoidBackEndFaults(llvm::Function& function) const;
 
@@ -34,6 +37,7 @@ class InstructionSet {
   Level level_ = Level::Portable;
   bool hasFma_ = true;
   bool convertsHalf_ = true;
+  bool computesHalf_ = false;
   VectorMachine vectors_;
 };
 

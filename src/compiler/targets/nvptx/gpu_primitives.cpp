@@ -102,7 +102,7 @@ void lowerForeignIntrinsics(Function& function) {
 
 void foldGpuConstants(Function& function) {
   foldTargetConstants(function, {.hasFma = true,
-                                 .convertsHalf = true,
+                                 .computesHalf = true,
                                  .hasApproximations = true,
                                  .hasItemThreads = true,
                                  .estimateBits = 22,
