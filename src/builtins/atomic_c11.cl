@@ -86,10 +86,20 @@
 // An atomic_intptr_t or atomic_uintptr_t also takes operands of the other signedness.
 #define MIXED_SIGNS(operation, space) FETCH(operation, space, ulong, long) FETCH(operation, space, long, ulong)
 
+// Where Clang declares built-ins on demand, it gives the stored half an atomic type.
+#define STORE_ATOMIC_HALF(space, name, order, ...)                                                          \
+  BUILTIN void name(volatile space atomic_half* p, atomic_half value, ##__VA_ARGS__) {                      \
+    __atomic_store_n(BITS_AT(space, half, p), *(private ushort*)&value, order);                             \
+  }
+#define ATOMIC_HALF_STORES(space)                                                                           \
+  STORE_ATOMIC_HALF(space, atomic_store, memory_order_seq_cst)                                              \
+  STORE_ATOMIC_HALF(space, atomic_store_explicit, order, memory_order order)                                \
+  STORE_ATOMIC_HALF(space, atomic_store_explicit, order, memory_order order, memory_scope)
+
 #define ATOMICS_IN(space)                                                                                   \
   INTEGER_ATOMICS(int, space) INTEGER_ATOMICS(uint, space)                                                  \
   INTEGER_ATOMICS(long, space) INTEGER_ATOMICS(ulong, space)                                                \
-  FOR_EACH_FLOAT(ATOMICS, space) FLAG(space)                                                                \
+  FOR_EACH_FLOAT(ATOMICS, space) ATOMIC_HALF_STORES(space) FLAG(space)                                      \
   FETCH(add, space, ulong, long) FETCH(sub, space, ulong, long)                                             \
   MIXED_SIGNS(and, space) MIXED_SIGNS(or, space) MIXED_SIGNS(xor, space)                                    \
   MIXED_SIGNS(min, space) MIXED_SIGNS(max, space)
