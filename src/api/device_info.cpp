@@ -3,6 +3,7 @@
 #include "api/entry.hpp"
 #include "api/platform.hpp"
 #include "core/options.hpp"
+#include "core/spirv_support.hpp"
 
 namespace lockstep {
 namespace {
@@ -52,11 +53,30 @@ void describeAbsentFeatures(cl_device_info name, InfoWriter out) {
     case CL_DEVICE_MAX_ON_DEVICE_EVENTS: return out.value<cl_uint>(0);
     case CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES:
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES: return out.value<cl_bitfield>(0);
-    case CL_DEVICE_IL_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS: return out.string("");
-    case CL_DEVICE_ILS_WITH_VERSION:
     case CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION: return out.array<cl_name_version>({});
     default: fail(CL_INVALID_VALUE, "unknown device query ", name);
+  }
+}
+
+std::string joinVersions(std::span<const cl_name_version> languages) {
+  std::string text;
+  for (const auto& [version, name] : languages) {
+    text += (text.empty() ? "" : " ") + std::string(name) + '_' + std::to_string(CL_VERSION_MAJOR(version)) + '.' +
+            std::to_string(CL_VERSION_MINOR(version));
+  }
+  return text;
+}
+
+void describeSpirv(const DeviceDescription& device, cl_device_info name, InfoWriter out) {
+  switch (name) {
+    case CL_DEVICE_IL_VERSION: return out.string(joinVersions(spirvSupportOf(device).versions));
+    case CL_DEVICE_ILS_WITH_VERSION: return out.array<cl_name_version>(spirvSupportOf(device).versions);
+    case CL_DEVICE_SPIRV_EXTENDED_INSTRUCTION_SETS:
+      return out.array<const char*>(spirvSupportOf(device).instructionSets);
+    case CL_DEVICE_SPIRV_EXTENSIONS: return out.array<const char*>(spirvSupportOf(device).extensions);
+    case CL_DEVICE_SPIRV_CAPABILITIES: return out.array<cl_uint>(spirvSupportOf(device).capabilities);
+    default: return describeAbsentFeatures(name, out);
   }
 }
 
@@ -77,7 +97,7 @@ void describeImages(const DeviceDescription& device, cl_device_info name, InfoWr
     case CL_DEVICE_IMAGE_MAX_ARRAY_SIZE: return out.value<size_t>(device.maxImageArraySize);
     case CL_DEVICE_IMAGE_PITCH_ALIGNMENT:
     case CL_DEVICE_IMAGE_BASE_ADDRESS_ALIGNMENT: return out.value<cl_uint>(hasImages ? 1 : 0);
-    default: return describeAbsentFeatures(name, out);
+    default: return describeSpirv(device, name, out);
   }
 }
 

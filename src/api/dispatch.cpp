@@ -5,6 +5,7 @@
 #include "api/entry.hpp"
 #include "api/ti_functions.hpp"
 #include "core/platform.hpp"
+#include "core/spirv_translator.hpp"
 
 namespace lockstep {
 namespace {
@@ -32,6 +33,12 @@ struct Absent {
 
 /// For the slots that have no signature on other systems, where no loader calls them.
 void* const kWindowsOnly = reinterpret_cast<void*>(Absent::refuse<cl_int>);
+
+/// For `lockstep info`: the translator's path, or else what it lacks.
+const char* translatorInWords() {
+  const SpirvTranslator& translator = spirvTranslator();
+  return (translator.servesOpenCl31() ? translator.path : translator.shortfall).c_str();
+}
 
 const cl_icd_dispatch kTable = {
     .clGetPlatformIDs = clGetPlatformIDs,
@@ -197,6 +204,8 @@ using namespace lockstep;
   const std::string_view wanted = name != nullptr ? name : "";
   if (wanted == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(clIcdGetPlatformIDsKHR);
   if (wanted == "clGetKernelSubGroupInfoKHR") return reinterpret_cast<void*>(clGetKernelSubGroupInfo);
+  if (wanted == "clCreateProgramWithILKHR") return reinterpret_cast<void*>(clCreateProgramWithIL);
+  if (wanted == "clGetSpirvTranslatorLOCKSTEP") return reinterpret_cast<void*>(translatorInWords);
   if (wanted == "clGetReasonForNoGpuLOCKSTEP") return reinterpret_cast<void*>(reasonForNoGpu);
   return findTiFunction(wanted);
 }

@@ -7,6 +7,8 @@
 #include <cstring>
 
 #include "api/entry.hpp"
+#include "core/spirv_support.hpp"
+#include "core/spirv_translator.hpp"
 
 using namespace lockstep;
 
@@ -50,9 +52,15 @@ std::vector<EmbeddedHeader> checkHeaders(const Context& context, cl_uint count, 
     const Program& header = unwrapInContext(programs[i], context);
     require(names[i] != nullptr, CL_INVALID_VALUE, "header ", i, " has no name");
     require(header.origin() == Program::Origin::Source, CL_INVALID_OPERATION, "header ", i, " has no source");
-    headers.push_back({names[i], header.source()});
+    headers.push_back({names[i], std::string(header.source())});
   }
   return headers;
+}
+
+void checkTakesSpirv(Program::Devices devices) {
+  if (std::ranges::any_of(devices, [](const Ref<Device>& device) { return takesSpirv(device->description()); })) return;
+  const SpirvTranslator& translator = spirvTranslator();
+  fail(CL_INVALID_OPERATION, translator.isFound() ? "the DSP takes no SPIR-V" : "there is " + translator.shortfall);
 }
 
 /// What TI's own compiler makes.
@@ -130,17 +138,21 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context context, cl_uint deviceC
   });
 }
 
-cl_program clCreateProgramWithIL(cl_context context, const void* /*il*/, size_t /*length*/, cl_int* status) {
-  return api::create(context, status, [&]() -> Ref<Program> {
-    unwrap<Context>(context);
-    fail(CL_INVALID_OPERATION, "no device takes an intermediate language");
+cl_program clCreateProgramWithIL(cl_context context, const void* il, size_t length, cl_int* status) {
+  return api::create(context, status, [&] {
+    Context& owner = unwrap<Context>(context);
+    checkTakesSpirv(owner.devices());
+    require(il != nullptr && length != 0, CL_INVALID_VALUE, "there is no module");
+    return make<Program>(owner, SpirvCheckRequest{{static_cast<const char*>(il), length}});
   });
 }
 
-cl_int clSetProgramSpecializationConstant(cl_program program, cl_uint /*id*/, size_t /*size*/, const void* /*value*/) {
-  return api::call(program, [&] {
-    unwrap<Program>(program);
-    fail(CL_INVALID_OPERATION, "no device takes an intermediate language");
+cl_int clSetProgramSpecializationConstant(cl_program handle, cl_uint id, size_t size, const void* value) {
+  return api::call(handle, [&] {
+    Program& program = unwrap<Program>(handle);
+    checkTakesSpirv(program.devices());
+    require(program.origin() == Program::Origin::Spirv, CL_INVALID_PROGRAM, "the program was not made from SPIR-V");
+    program.specialize(id, size, value);
   });
 }
 
@@ -179,9 +191,12 @@ cl_int clCompileProgram(cl_program handle, cl_uint deviceCount, const cl_device_
   return api::call(handle, [&] {
     Program& program = unwrap<Program>(handle);
     const auto devices = checkDevices(deviceCount, deviceList, program.devices());
-    const auto headers = checkHeaders(program.context(), headerCount, headerPrograms, headerNames);
+    // The standard has the headers ignored for SPIR-V.
+    const auto headers = program.origin() == Program::Origin::Spirv
+                             ? std::vector<EmbeddedHeader>()
+                             : checkHeaders(program.context(), headerCount, headerPrograms, headerNames);
     checkCallback(callback, userData);
-    require(program.origin() == Program::Origin::Source, CL_INVALID_OPERATION, "the program has no source");
+    require(program.isCompilable(), CL_INVALID_OPERATION, "the program has neither source nor SPIR-V");
     conclude(program.compile(devices, textOf(options), headers), handle, callback, userData);
   });
 }

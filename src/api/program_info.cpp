@@ -45,7 +45,7 @@ void describe(const Program& program, cl_program_info name, InfoWriter out) {
     case CL_PROGRAM_DEVICES:
       return answerForEachDevice<cl_device_id>(program, out, [](const Device& device) { return device.handle(); });
     case CL_PROGRAM_SOURCE: return out.string(program.source());
-    case CL_PROGRAM_IL: return out.array<char>({});
+    case CL_PROGRAM_IL: return out.array<char>(program.spirv());
     case CL_PROGRAM_BINARY_SIZES:
       return answerForEachDevice<size_t>(program, out,
                                          [&](const Device& on) { return binarySize(program.buildOn(on)); });

@@ -1,6 +1,7 @@
 # lockstep_compiler holds every source file below this folder but those of programs/, and brings LLVM with it.
 find_package(LLVM 22.1 CONFIG REQUIRED HINTS /usr/lib/llvm-22)
 find_package(CLI11 CONFIG REQUIRED)
+find_package(SPIRV-Tools CONFIG REQUIRED)
 find_package(Threads REQUIRED)
 
 set(targets X86 NVPTX)
@@ -65,7 +66,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 list(FILTER sources EXCLUDE REGEX "^programs/|^frontend/(bitcode|plain_types).cpp")
 add_library(lockstep_compiler STATIC ${sources})
 target_include_directories(lockstep_compiler PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(lockstep_compiler PUBLIC lockstep_protocol lockstep_llvm PRIVATE lockstep_module_tools)
+target_link_libraries(lockstep_compiler PUBLIC lockstep_protocol lockstep_llvm
+                      PRIVATE lockstep_module_tools SPIRV-Tools-static)
 
 # At a fixed address and with no C++ runtime to load, the program starts without relocating anything.
 add_executable(lockstep-compiler programs/compile_command.cpp programs/file_steps.cpp programs/main.cpp

@@ -37,6 +37,9 @@
 #include "compiler/passes/split_vectors.hpp"
 #include "compiler/passes/unroll_loops.hpp"
 #include "compiler/passes/widen.hpp"
+#include "compiler/spirv/bind_builtins.hpp"
+#include "compiler/spirv/tidy_translation.hpp"
+#include "compiler/spirv/wrap_kernels.hpp"
 #include "compiler/targets/cpu/instruction_set.hpp"
 #include "compiler/targets/nvptx/cheapen_instructions.hpp"
 #include "compiler/targets/nvptx/gpu_primitives.hpp"
@@ -196,6 +199,9 @@ struct Entry {
 /// In the order in which a kernel meets them, and then the analyses.
 constexpr auto kTable = std::to_array<Entry>({
     {"none", [](Job&) {}},
+    {"tidy-translation", [](Job& job) { tidyTranslation(job.module); }},
+    {"wrap-kernels", [](Job& job) { wrapKernels(job.module); }},
+    {"bind-builtins", [](Job& job) { bindBuiltins(job.module); }},
     {"use-plain-types", [](Job& job) { usePlainTypes(job.module); }},
     {"resolve-indirect-calls", [](Job& job) { resolveIndirectCalls(job.module); }},
     {"place-c-variables", [](Job& job) { placeCVariables(job.module, cpuDialect().maxLocalBytes); }},

@@ -10,6 +10,7 @@
 #include "core/kernel_cache.hpp"
 #include "core/options.hpp"
 #include "core/profile/recorder.hpp"
+#include "core/spirv_translator.hpp"
 
 namespace lockstep {
 namespace {
@@ -21,8 +22,8 @@ bool isUnchanged(const IncludedFile& file) {
   return text && hashOf(*text) == file.hash;
 }
 
-Hash keyOf(const Request& request) {
-  return cacheKey({"program", serialize(request)});
+Hash keyOf(const Request& request, std::string_view translator = {}) {
+  return cacheKey({"program", serialize(request), translator});
 }
 
 ProgramReply askUnlessCached(const Hash& key, const auto& request) {
@@ -40,12 +41,25 @@ ProgramReply askUnlessCached(const Hash& key, const auto& request) {
 
 ProgramReply compileCached(CompileRequest request) {
   request.keepLines = options().keepLines;
+  const bool isSpirv = request.language == SourceLanguage::Spirv;
+  if (isSpirv) request.translator = spirvTranslator().path;
   // The key leaves the directory out: it matters only through the included files, which are compared on each hit.
-  const Hash key = keyOf(request);
+  const Hash key = isSpirv ? keyOf(request, spirvTranslator().identity) : keyOf(request);
   std::error_code deletedDirectory;
   request.workingDirectory = std::filesystem::current_path(deletedDirectory);
   ProgramReply reply = askUnlessCached(key, request);
   profile::addRecipe(request, reply);
+  return reply;
+}
+
+SpirvCheckReply checkCached(const SpirvCheckRequest& request) {
+  const KernelCache& cache = KernelCache::ofUser();
+  const Hash key = keyOf(request);
+  if (const auto entry = cache.load(key)) {
+    if (auto reply = deserialize<SpirvCheckReply>(*entry)) return std::move(*reply);
+  }
+  SpirvCheckReply reply = askCompiler(request);
+  if (reply.isValid) cache.store(key, serialize(reply));
   return reply;
 }
 

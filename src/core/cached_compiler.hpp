@@ -8,6 +8,7 @@ namespace lockstep {
 /// Fills in the request's working directory.
 ProgramReply compileCached(CompileRequest request);
 
+SpirvCheckReply checkCached(const SpirvCheckRequest& request);
 ProgramReply linkCached(const LinkRequest& request);
 
 }  // namespace lockstep

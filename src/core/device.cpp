@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/printf_output.hpp"
+#include "core/spirv_support.hpp"
 #include "protocol/hash.hpp"
 #include "protocol/messages.hpp"
 
@@ -41,7 +42,9 @@ Uuid uuidFromName(std::string_view name) {
 DeviceDescription completeDescription(DeviceDescription description, const DeviceDialect& dialect) {
   description.localMemoryBytes = dialect.maxLocalBytes;
   description.maxGlobalVariableBytes = dialect.maxGlobalVariableBytes;
-  description.extensions = withVersion(dialect.extensions, CL_MAKE_VERSION(1, 0, 0));
+  std::vector<std::string> extensions = dialect.extensions;
+  if (!dialect.tiDsp) addSpirvExtensions(extensions);
+  description.extensions = withVersion(extensions, CL_MAKE_VERSION(1, 0, 0));
   description.languageFeatures = withVersion(dialect.features, CL_MAKE_VERSION(3, 0, 0));
   description.maxConstantBufferBytes = 16 * kMebibyte;
   description.maxConstantArguments = 64;

@@ -1,9 +1,11 @@
 #include "core/program.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "core/cached_compiler.hpp"
 #include "core/options.hpp"
+#include "core/spirv_support.hpp"
 #include "protocol/build_options.hpp"
 
 namespace lockstep {
@@ -18,6 +20,8 @@ struct Program::Step {
 };
 
 namespace {
+
+constexpr std::string_view kErrorPrefix = "error: ";
 
 bool isLinkable(const Program::Build& build) {
   return build.binary && build.binary->type != BinaryType::Executable;
@@ -42,7 +46,20 @@ Program::Program(Context& context, Devices devices)
 
 Program::Program(Context& context, std::string source) : Program(context, context.devices()) {
   origin_ = Origin::Source;
-  source_ = std::move(source);
+  input_ = std::move(source);
+}
+
+Program::Program(Context& context, SpirvCheckRequest spirv) : Program(context, context.devices()) {
+  SpirvCheckReply reply = checkCached(spirv);
+  if (!reply.isValid) {
+    // There is no program yet whose log could say why.
+    std::string_view reason = reply.log;
+    if (reason.starts_with(kErrorPrefix)) reason.remove_prefix(kErrorPrefix.size());
+    throw Error(CL_INVALID_VALUE, std::string(reason.substr(0, reason.size() - 1)), Error::Volume::Loud);
+  }
+  origin_ = Origin::Spirv;
+  input_ = std::move(spirv.module);
+  declaredConstants_ = std::move(reply.specConstants);
 }
 
 Program::Program(Context& context, Devices devices, std::span<const std::shared_ptr<const LoadedBinary>> binaries)
@@ -80,10 +97,31 @@ std::shared_ptr<DeviceProgram> Program::anyExecutable() const {
   fail(CL_INVALID_PROGRAM_EXECUTABLE, "the program has not been built into an executable");
 }
 
+void Program::specialize(uint32_t id, size_t size, const void* value) {
+  const auto declared = std::ranges::find(declaredConstants_, id, &SpecConstant::id);
+  require(declared != declaredConstants_.end(), CL_INVALID_SPEC_ID, "the module has no specialization constant ", id);
+  require(value != nullptr, CL_INVALID_VALUE, "the value is null");
+  require(size == declared->size && size <= sizeof declared->value, CL_INVALID_VALUE, "specialization constant ", id,
+          " has ", declared->size, " bytes, not ", size);
+  SpecConstant given = *declared;
+  std::memcpy(&given.value, value, size);
+  const std::scoped_lock lock(mutex_);
+  givenConstants_[id] = given;
+}
+
+CompileRequest Program::requestFor(const Device& device, const std::string& options) const {
+  CompileRequest request{.source = input_, .options = options, .dialect = device.dialect()};
+  if (origin_ != Origin::Spirv) return request;
+  require(takesSpirv(device.description()), CL_INVALID_OPERATION, "the device takes no SPIR-V");
+  request.language = SourceLanguage::Spirv;
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [id, constant] : givenConstants_) request.specConstants.push_back(constant);
+  return request;
+}
+
 std::optional<Error> Program::build(Devices devices, const std::string& options) {
   const auto produce = [&](const Device& device, const std::string& text) {
-    if (origin_ == Origin::Source)
-      return compileCached({.source = source_, .options = text, .dialect = device.dialect()});
+    if (isCompilable()) return compileCached(requestFor(device, text));
     const Build loaded = buildOn(device);
     if (isLinkable(loaded)) return linkCached({.binaries = {loaded.binary->bytes}, .dialect = device.dialect()});
     return ProgramReply{.binary = loaded.binary->bytes};
@@ -94,8 +132,10 @@ std::optional<Error> Program::build(Devices devices, const std::string& options)
 std::optional<Error> Program::compile(Devices devices, const std::string& options,
                                       const std::vector<EmbeddedHeader>& headers) {
   const auto produce = [&](const Device& device, const std::string& text) {
-    return compileCached(
-        {.source = source_, .options = text, .headers = headers, .dialect = device.dialect(), .link = false});
+    CompileRequest request = requestFor(device, text);
+    request.headers = headers;
+    request.link = false;
+    return compileCached(std::move(request));
   };
   return run({BuildStep::Compile, CL_INVALID_COMPILER_OPTIONS, CL_COMPILE_PROGRAM_FAILURE, produce}, devices, options);
 }
@@ -179,11 +219,11 @@ Program::Build Program::perform(const Step& step, Device& device, std::string op
     build.status = CL_BUILD_SUCCESS;
     code = CL_SUCCESS;
   } catch (const InvalidOption& invalid) {
-    build.log = std::string("error: ") + invalid.what() + '\n';
+    build.log = std::string(kErrorPrefix) + invalid.what() + '\n';
     code = step.invalidOptionsCode;
   } catch (const std::exception&) {
     const Error error = currentError();
-    build.log = std::string("error: ") + error.what() + '\n';
+    build.log = std::string(kErrorPrefix) + error.what() + '\n';
     code = error.code();
   }
   return build;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <mutex>
 #include <span>
 
@@ -12,7 +13,7 @@ namespace lockstep {
 
 class Program final : public ApiObject<cl_program, ObjectKind::Program, CL_INVALID_PROGRAM> {
  public:
-  enum class Origin : uint8_t { Source, Binary, Link };
+  enum class Origin : uint8_t { Source, Spirv, Binary, Link };
   using Devices = std::span<const Ref<Device>>;
 
   /// What the program is on one device.
@@ -40,6 +41,8 @@ class Program final : public ApiObject<cl_program, ObjectKind::Program, CL_INVAL
   };
 
   Program(Context& context, std::string source);
+  /// Throws CL_INVALID_VALUE unless the module is valid SPIR-V for OpenCL.
+  Program(Context& context, SpirvCheckRequest spirv);
   /// With one binary for each device.
   Program(Context& context, Devices devices, std::span<const std::shared_ptr<const LoadedBinary>> binaries);
   /// A program that link() is going to fill.
@@ -48,7 +51,10 @@ class Program final : public ApiObject<cl_program, ObjectKind::Program, CL_INVAL
   Context& context() const { return *context_; }
   const Context* owningContext() const override { return context_.get(); }
   Origin origin() const { return origin_; }
-  const std::string& source() const { return source_; }
+  std::string_view source() const { return origin_ == Origin::Source ? input_ : std::string_view(); }
+  std::string_view spirv() const { return origin_ == Origin::Spirv ? input_ : std::string_view(); }
+  /// Whether it has a source or a SPIR-V module.
+  bool isCompilable() const { return origin_ == Origin::Source || origin_ == Origin::Spirv; }
   Devices devices() const { return devices_; }
   /// Whether `device` is one of devices(), or a part of one.
   bool serves(const Device& device) const;
@@ -56,6 +62,9 @@ class Program final : public ApiObject<cl_program, ObjectKind::Program, CL_INVAL
   Build buildOn(const Device& device) const;
   /// That of the first device that has one. Throws CL_INVALID_PROGRAM_EXECUTABLE if none has.
   std::shared_ptr<DeviceProgram> anyExecutable() const;
+
+  /// Gives a specialization constant its value for later builds. Throws CL_INVALID_SPEC_ID or CL_INVALID_VALUE.
+  void specialize(uint32_t id, size_t size, const void* value);
 
   // These three wait for the compiler, and return the error of a failed step, whose log buildOn() has too.
   // They throw if the step cannot begin.
@@ -66,17 +75,20 @@ class Program final : public ApiObject<cl_program, ObjectKind::Program, CL_INVAL
  private:
   struct Step;
 
+  CompileRequest requestFor(const Device& device, const std::string& options) const;
   std::optional<Error> run(const Step& step, Devices devices, const std::string& options);
   static Build perform(const Step& step, Device& device, std::string options, cl_int& code);
   std::optional<size_t> indexOf(const Device* device) const;
 
   Ref<Context> context_;
   Origin origin_;
-  std::string source_;
+  std::string input_;  ///< the source, or the bytes of the SPIR-V module
+  std::vector<SpecConstant> declaredConstants_;
   std::vector<Ref<Device>> devices_;
 
   mutable std::mutex mutex_;
   std::vector<Build> builds_;  ///< in the order of `devices_`
+  std::map<uint32_t, SpecConstant> givenConstants_;
   size_t attachmentCount_ = 0;
 };
 

@@ -85,10 +85,6 @@ TEST_F(ProgramTest, RefusesBadSource) {
 }
 
 TEST_F(ProgramTest, RefusesWhatNoDeviceHas) {
-  clCreateProgramWithIL(nullptr, "il", 2, &status_);
-  EXPECT_EQ(status_, CL_INVALID_CONTEXT);
-  clCreateProgramWithIL(context(), "il", 2, &status_);
-  EXPECT_EQ(status_, CL_INVALID_OPERATION);
   clCreateProgramWithBuiltInKernels(nullptr, 1, &onlyDevice_, "f", &status_);
   EXPECT_EQ(status_, CL_INVALID_CONTEXT);
   clCreateProgramWithBuiltInKernels(context(), 1, &noDevice_, "f", &status_);
@@ -96,7 +92,6 @@ TEST_F(ProgramTest, RefusesWhatNoDeviceHas) {
   clCreateProgramWithBuiltInKernels(context(), 1, &onlyDevice_, "f", &status_);
   EXPECT_EQ(status_, CL_INVALID_VALUE);
   const Program program = createProgram(kSource);
-  EXPECT_EQ(clSetProgramSpecializationConstant(program, 0, sizeof status_, &status_), CL_INVALID_OPERATION);
   EXPECT_EQ(clSetProgramReleaseCallback(program, [](cl_program, void*) {}, nullptr), CL_INVALID_OPERATION);
 }
 

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "differential/generator/random.hpp"
+#include "support/spirv.hpp"
 
 namespace lockstep::differential {
 
@@ -58,11 +59,20 @@ test::Memory subBuffer(cl_mem parent, const Argument& alias) {
   return buffer;
 }
 
+test::Kernel build(const test::Session& session, const std::string& source, const std::string& options,
+                   const std::string& clang) {
+  if (clang.empty()) return session.buildKernel(source, options);
+  const test::Program program = buildFromSpirv(session, test::compileToSpirv(clang + ' ' + options, source), options);
+  test::Kernel kernel;
+  test::check(clCreateKernelsInProgram(program, 1, kernel.out(), nullptr), "clCreateKernelsInProgram");
+  return kernel;
+}
+
 }  // namespace
 
-std::string launch(const Scenario& scenario, const KernelText& kernel) {
+std::string launch(const Scenario& scenario, const KernelText& kernel, const std::string& clang) {
   const test::Session session;
-  const test::Kernel built = session.buildKernel(kernel.source, scenario.options);
+  const test::Kernel built = build(session, kernel.source, scenario.options, clang);
   std::map<std::string, test::Buffer<char>> buffers;
   cl_uint index = 0;
   for (const Argument& argument : kernel.arguments) {

@@ -26,6 +26,7 @@ struct Options {
   bool check = false;
   bool plant = false;
   std::string build;
+  std::string spirv;
   bool print = false;
   bool brief = false;
 };
@@ -36,7 +37,10 @@ using Tally = std::map<std::string, int>;
 std::vector<Target> targetsFor(const Options& options, uint64_t seed, const Scenario& scenario) {
   std::vector<Target> targets = options.codegen.empty() ? chooseTargets(seed, scenario, options.variants)
                                                         : std::vector{gangOfOneFor(options.codegen), {options.codegen}};
-  for (Target& variant : std::span(targets).subspan(1)) variant.checked = options.check || options.plant;
+  for (Target& variant : std::span(targets).subspan(1)) {
+    variant.checked = options.check || options.plant;
+    variant.spirv = options.spirv;
+  }
   if (options.plant) targets = {targets.back()};
   if (!options.oracle.empty()) targets.insert(targets.begin(), {.library = options.oracle});
   return targets;
@@ -78,6 +82,7 @@ bool passes(const Options& options, uint64_t seed, Tally& tally) {
   if (!failure->target.codegen.empty()) command += " --codegen " + failure->target.codegen;
   if (!options.build.empty()) command += " --build='" + options.build + "'";
   if (!options.oracle.empty()) command += " --oracle " + options.oracle;
+  if (!options.spirv.empty()) command += " --spirv='" + options.spirv + "'";
   if (options.check) command += " --check";
   if (options.plant) command += " --plant";
   const std::string summary = options.plant ? failure->detail.substr(0, failure->detail.find('\n')) : "";
@@ -102,6 +107,8 @@ int main(int argc, char** argv) {
   app.add_flag("--plant", options.plant, "Plant faults, and compare the checker with Oclgrind")->needs("--oracle");
   app.add_option("--launch", options.launchFolder, "Run the one kernel in this folder")->group("");
   app.add_option("--build", options.build, "More build options, such as -g");
+  app.add_option("--spirv", options.spirv, "Run the variants from the SPIR-V of this command, such as 'clang-22 -O2'")
+      ->excludes("--check", "--plant");
   app.add_flag("--print", options.print, "Print each kernel before it runs");
   app.add_flag("--brief", options.brief, "Give one line for each failure, and do not shrink it");
   CLI11_PARSE(app, argc, argv);

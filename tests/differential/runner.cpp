@@ -49,7 +49,7 @@ std::string contentsOf(const std::string& path) {
   if (std::freopen((folder.path() + "/messages").c_str(), "w", stderr) == nullptr) _exit(EXIT_FAILURE);
   try {
     if (target.checked) becomeChecker(scenario, kernel, folder);
-    folder.write("outputs", launch(scenario, kernel));
+    folder.write("outputs", launch(scenario, kernel, target.spirv));
   } catch (const std::exception& error) {
     std::fputs(error.what(), stderr);
   }

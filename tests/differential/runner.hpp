@@ -15,6 +15,7 @@ struct Target {
   std::string codegen;   ///< the value of LOCKSTEP_CODEGEN
   std::string library;   ///< another platform's ICD library, or empty for this build
   bool checked = false;  ///< under `lockstep check`
+  std::string spirv;     ///< a Clang command whose SPIR-V is run, or empty for the source
 
   bool operator==(const Target&) const = default;
 };

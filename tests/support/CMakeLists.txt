@@ -1,5 +1,5 @@
 # Reaches the platform as an application does, through the system's loader. Needs no test framework.
-add_library(lockstep-test-support STATIC environment.cpp session.cpp)
+add_library(lockstep-test-support STATIC environment.cpp session.cpp spirv.cpp)
 target_include_directories(lockstep-test-support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(lockstep-test-support
   PUBLIC CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS CL_USE_DEPRECATED_OPENCL_1_1_APIS

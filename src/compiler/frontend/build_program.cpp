@@ -10,6 +10,7 @@
 #include "compiler/frontend/plain_types.hpp"
 #include "compiler/frontend/relax_math.hpp"
 #include "compiler/passes/debug_info.hpp"
+#include "compiler/spirv/spirv_frontend.hpp"
 #include "compiler/ti/link_for_dsp.hpp"
 #include "protocol/program_binary.hpp"
 
@@ -31,7 +32,8 @@ ProgramReply answer(const CompileRequest& request) {
     const bool isPlainC = request.language == SourceLanguage::PlainC;
     if (isPlainC && !request.dialect.tiDsp) throw BuildError("only the DSP takes plain C");
     llvm::LLVMContext context;
-    const auto module = runClang(request, options, context, reply);
+    const auto module = request.language == SourceLanguage::Spirv ? translateSpirv(request, options, context)
+                                                                  : runClang(request, options, context, reply);
     if (module == nullptr) return;
     if (options.debugInfo) module->addModuleFlag(llvm::Module::Max, kDebuggerFlag, 1);
     usePlainTypes(*module);

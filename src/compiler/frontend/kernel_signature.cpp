@@ -125,6 +125,10 @@ bool isKernel(const Function& function) {
   return function.getCallingConv() == CallingConv::SPIR_KERNEL && !function.isDeclaration();
 }
 
+bool isImage(const Argument& kernelArgument) {
+  return kindOf(kernelArgument) == ArgKind::Image;
+}
+
 KernelInfo describeSignature(const Function& kernel) {
   KernelInfo info{.name = kernel.getName().str(),
                   .attributes = attributeText(kernel),

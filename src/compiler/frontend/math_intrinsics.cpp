@@ -35,17 +35,35 @@ std::string mangle(StringRef name, ArrayRef<Type*> parameters) {
   return symbol;
 }
 
+/// A vector takes one call for each element.
+Value* callBuiltin(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) {
+  if (auto* vector = dyn_cast<FixedVectorType>(result)) {
+    Value* whole = PoisonValue::get(vector);
+    for (unsigned index = 0; index < vector->getNumElements(); ++index) {
+      SmallVector<Value*> elements;
+      for (Value* argument : arguments) {
+        elements.push_back(argument->getType()->isVectorTy() ? builder.CreateExtractElement(argument, index)
+                                                             : argument);
+      }
+      whole = builder.CreateInsertElement(whole, callBuiltin(builder, name, vector->getElementType(), elements), index);
+    }
+    return whole;
+  }
+  SmallVector<Type*> parameters;
+  for (const Value* argument : arguments) parameters.push_back(argument->getType());
+  FunctionCallee builtin = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+      mangle(name, parameters), FunctionType::get(result, parameters, /*isVarArg=*/false));
+  cast<Function>(builtin.getCallee())->setCallingConv(CallingConv::SPIR_FUNC);
+  CallInst* call = builder.CreateCall(builtin, arguments);
+  call->setCallingConv(CallingConv::SPIR_FUNC);
+  return call;
+}
+
 void replaceWithCall(Instruction& operation, StringRef name) {
   const auto* intrinsic = dyn_cast<CallInst>(&operation);
   const SmallVector<Value*> arguments(intrinsic != nullptr ? intrinsic->args() : std::as_const(operation).operands());
-  SmallVector<Type*> parameters;
-  for (const Value* argument : arguments) parameters.push_back(argument->getType());
-  FunctionCallee builtin = operation.getModule()->getOrInsertFunction(
-      mangle(name, parameters), FunctionType::get(operation.getType(), parameters, /*isVarArg=*/false));
-  cast<Function>(builtin.getCallee())->setCallingConv(CallingConv::SPIR_FUNC);
-  CallInst* call = IRBuilder<>(&operation).CreateCall(builtin, arguments);
-  call->setCallingConv(CallingConv::SPIR_FUNC);
-  operation.replaceAllUsesWith(call);
+  IRBuilder<> builder(&operation);
+  operation.replaceAllUsesWith(callBuiltin(builder, name, operation.getType(), arguments));
   operation.eraseFromParent();
 }
 

@@ -47,6 +47,21 @@ bool isProvidedByDevice(std::string_view symbol) {
   return isLeftToTarget(symbol) || !findShard(symbol).empty();
 }
 
+llvm::Function* declareBuiltin(llvm::Module& module, std::string_view symbol) {
+  const std::string_view shard = findShard(symbol);
+  if (shard.empty()) return nullptr;
+  if (llvm::Function* declared = module.getFunction(symbol)) return declared;
+  const auto library = openBitcode(shard, module.getContext());
+  const llvm::Function* builtin = library->getFunction(symbol);
+  if (builtin == nullptr) return nullptr;
+  auto* declared = llvm::Function::Create(builtin->getFunctionType(), llvm::Function::ExternalLinkage, symbol, module);
+  declared->setCallingConv(builtin->getCallingConv());
+  declared->setAttributes(builtin->getAttributes().removeFnAttributes(module.getContext()));
+  declared->setConvergent();
+  declared->setDoesNotThrow();
+  return declared;
+}
+
 void linkBuiltins(llvm::Module& module) {
   llvm::SmallPtrSet<const llvm::GlobalValue*, 16> own;
   for (const llvm::GlobalValue& value : module.global_values()) {

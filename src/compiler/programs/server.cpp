@@ -13,6 +13,7 @@
 
 #include "compiler/codegen/build_variant.hpp"
 #include "compiler/frontend/build_program.hpp"
+#include "compiler/spirv/spirv_module.hpp"
 #include "protocol/framing.hpp"
 #include "protocol/serialization.hpp"
 
@@ -60,10 +61,6 @@ void catchCrashes() {
   llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
     replyAndRestart(failureReply("internal compiler error: " + std::string(reason) + "\n"));
   });
-}
-
-SpirvCheckReply answer(const SpirvCheckRequest& /*request*/) {
-  return {.log = "error: the compiler takes no SPIR-V\n"};
 }
 
 template <class AnyRequest>
