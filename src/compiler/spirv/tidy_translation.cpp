@@ -5,6 +5,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/address_spaces.hpp"
+
 using namespace llvm;
 
 namespace lockstep {
@@ -40,6 +42,12 @@ void tidyCall(CallInst& call) {
     default: return;
   }
   call.eraseFromParent();
+}
+
+void tidyVariable(GlobalVariable& variable) {
+  if (variable.getAddressSpace() == kConstantSpace && !variable.hasCommonLinkage()) variable.setConstant(true);
+  if (variable.getAlign() || !variable.getValueType()->isSized()) return;
+  variable.setAlignment(variable.getDataLayout().getABITypeAlign(variable.getValueType()));
 }
 
 /// As in a source, this is decided once, so that all variants of a kernel agree.
@@ -83,9 +91,10 @@ void tidyTranslation(Module& module) {
     if (function.isDeclaration() && function.use_empty()) function.eraseFromParent();
   }
   if (GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations")) annotations->eraseFromParent();
-  for (GlobalVariable& variable : module.globals()) {
-    if (variable.getAlign() || !variable.getValueType()->isSized()) continue;
-    variable.setAlignment(module.getDataLayout().getABITypeAlign(variable.getValueType()));
+  for (GlobalVariable& variable : module.globals()) tidyVariable(variable);
+  for (GlobalValue& value : module.global_values()) {
+    // LLVM's linker drops such a definition unless an earlier object wants it.
+    if (value.hasLinkOnceODRLinkage()) value.setLinkage(GlobalValue::WeakODRLinkage);
   }
   for (NamedMDNode& note : make_early_inc_range(module.named_metadata())) {
     if (!note.getName().starts_with("llvm.")) note.eraseFromParent();
