@@ -97,6 +97,26 @@ TEST_F(Images, ChannelOrders) {
   expectPixel<uint8_t>({CL_ARGB, CL_UNSIGNED_INT8}, whole, {4, 1, 2, 3}, whole);
 }
 
+TEST_F(Images, HalfColorsAreWrittenReadAndFiltered) {
+  std::array<uint16_t, 4> pixels{};
+  const auto image =
+      createImage({CL_RG, CL_HALF_FLOAT}, {.image_type = CL_MEM_OBJECT_IMAGE1D, .image_width = 2}, pixels.data());
+  const auto out = zeros<uint16_t>(8);
+  const std::string pragma = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n";
+  run(buildKernel(pragma + R"(kernel void test(write_only image1d_t image) {
+        const int x = get_global_id(0);
+        write_imageh(image, x, (half4)(1 + x, 0x1p-24h, 7, 7));
+      })"),
+      {.global = {2}}, image);
+  run(buildKernel(pragma + R"(kernel void test(global half4* out, image1d_t image) {
+        const sampler_t linear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+        out[0] = read_imageh(image, 1);
+        out[1] = read_imageh(image, linear, 1.0f);
+      })"),
+      {.global = {1}}, out, image);
+  EXPECT_EQ(read(out), (std::vector<uint16_t>{0x4000, 1, 0, 0x3c00, 0x3e00, 1, 0, 0x3c00}));
+}
+
 TEST_F(Images, ChannelTypesRoundAndSaturate) {
   const Color color{0.5, -3, 70000, NAN};
   expectPixel<uint8_t>({CL_RGBA, CL_UNORM_INT8}, color, {128, 0, 255, 0}, Color{128 / 255.0F, 0, 1, 0});

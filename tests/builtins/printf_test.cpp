@@ -43,6 +43,13 @@ TEST_F(Printf, Vectors) {
             " 1.0, 2.0, 3.0|0.1,1e+300|200,200,200,200,200,200,200,200,200,200,200,200,200,200,200,200");
 }
 
+TEST_F(Printf, Halves) {
+  EXPECT_EQ(outputOf(R"(#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+                        kernel void test() { printf("%g %v2hg", 0.1h, (half2)(HALF_MAX, -2)); })",
+                     1),
+            "0.0999756 65504,-2");
+}
+
 TEST_F(Printf, StringsAndPointers) {
   EXPECT_EQ(printed(R"("[%s][%5.2s][%s][%s] %p", "100%d", "abc", "", "skipped" + 4, (global void*)0x1230)"),
             "[100%d][   ab][][ped] 0x1230");

@@ -1,5 +1,6 @@
 #include "differential/launch.hpp"
 
+#include <CL/cl_half.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -24,8 +25,10 @@ std::vector<char> initialContents(const Argument& argument) {
     if (argument.contents == Argument::Contents::Small) integer %= 6;
     const double real = static_cast<double>(integer % 8009) / 1000 - 4;
     const auto single = static_cast<float>(real);
+    if (type.scalar() == kHalf) integer = cl_half_from_double(real, CL_HALF_RTE);
     const void* value = &integer;
-    if (type.isFloating()) value = type.scalarBytes == 4 ? static_cast<const void*>(&single) : &real;
+    if (type.scalar() == kFloat) value = &single;
+    if (type.scalar() == kDouble) value = &real;
     std::memcpy(&bytes[at], value, type.scalarBytes);
   }
   return bytes;

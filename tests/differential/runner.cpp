@@ -96,7 +96,7 @@ uint64_t bitsAt(const std::string& bytes, size_t at, Type type) {
   uint64_t bits = 0;
   std::memcpy(&bits, &bytes[at], type.scalarBytes);
   const uint64_t sign = uint64_t{1} << (8 * type.scalarBytes - 1);
-  const uint64_t infinity = type.scalarBytes == 4 ? 0x7F800000 : 0x7FF0000000000000;
+  const uint64_t infinity = type.scalarBytes == 2 ? 0x7C00 : type.scalarBytes == 4 ? 0x7F800000 : 0x7FF0000000000000;
   return type.isFloating() && (bits & ~sign) > infinity ? infinity + 1 : bits;
 }
 

@@ -32,7 +32,7 @@
   VECTORIZE_VP(half, name, half, half)
 
 UNARY(acos) UNARY(acosh) UNARY(acospi) UNARY(asin) UNARY(asinh) UNARY(asinpi) UNARY(atan) UNARY(atanh) UNARY(atanpi)
-UNARY(cos) UNARY(cosh) UNARY(cospi) UNARY(sin) UNARY(sinh) UNARY(sinpi) UNARY(tan) UNARY(tanh) UNARY(tanpi)
+UNARY(cos) UNARY(cosh) UNARY(cospi) UNARY(sin) UNARY(sinh) UNARY(sinpi) UNARY(tan) UNARY(tanpi)
 UNARY(cbrt) UNARY(erf) UNARY(erfc) UNARY(expm1) UNARY(lgamma) UNARY(log1p) UNARY(logb) UNARY(round) UNARY(tgamma)
 
 // These reduced forms keep the special cases and at least 14 bits.
@@ -52,6 +52,15 @@ WITH_SECOND_RESULT(modf) WITH_SECOND_RESULT(sincos)
   return __builtin_elementwise_fma(a, b, c);
 }
 VECTORIZE_VVV(half, fma, half, half, half)
+
+// The [7/6] Pade approximant, up to where the result rounds to 1.
+BUILTIN half tanh(half value) {
+  const float x = fabs(value) > 4.75h ? copysign(4.75h, value) : value;
+  const float z = x * x;
+  return native_divide(x * mad(mad(z + 378, z, 17325.0f), z, 135135.0f),
+                       mad(mad(mad(z, 28.0f, 3150.0f), z, 62370.0f), z, 135135.0f));
+}
+UNARY_VECTORS(tanh)
 
 BUILTIN half fract(half x, private half* whole) {
   const float belowOne = 1 - HALF_EPSILON / 2;

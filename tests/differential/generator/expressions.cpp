@@ -62,7 +62,7 @@ std::string floatingOperation(const Scope& scope, Type type, const std::string& 
   Random& random = scope.random();
   switch (random.below(scope.context->dialect == Dialect::Full ? 12 : 9)) {
     // Either zero may be the lesser of +0 and -0, and adding zero hides which.
-    case 0: return fill("($0($1, $2) + 0.0f)", {random.pick({"fmin", "fmax"}), a, b});
+    case 0: return fill("($0($1, $2) + ($3)0)", {random.pick({"fmin", "fmax"}), a, b, type.name()});
     case 1: return fill("$0($1)", {random.pick({"fabs", "floor", "trunc", "-"}), a});
     case 2: return fill("fma($0, $1, $2)", {a, b, randomLiteral(scope, type)});
     case 3: return fill("($0 * $1 + $2)", {a, randomLiteral(scope, type), b});
@@ -161,7 +161,7 @@ std::string arithmetic(Type type, const std::string& left, const std::string& op
   const char* pattern = "($1 $2 $3)";
   if (type.isVector() && type.isSigned()) {
     pattern = "as_$0(as_u$0($1) $2 as_u$0($3))";
-  } else if (!type.isVector() && type.scalarBytes < 4) {
+  } else if (!type.isVector() && !type.isFloating() && type.scalarBytes < 4) {
     pattern = "($0)((uint)$1 $2 $3)";
   } else if (type.isSigned()) {
     pattern = "($0)((u$0)$1 $2 $3)";

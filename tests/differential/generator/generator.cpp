@@ -19,8 +19,9 @@ void chooseTypes(Context& context) {
   Random& random = context.random;
   const int vectorChance = random.pick({0, 0, 0, 30, 60});
   for (int64_t left = random.between(1, 4); left > 0; --left) {
-    const Type type = random.pick({kChar, kUchar, kUchar, kShort, kUshort, kInt, kInt, kInt, kUint, kUint, kLong,
-                                   kUlong, kFloat, kFloat, kFloat, kFloat, kDouble});
+    Type type = random.pick({kChar, kUchar, kUchar, kShort, kUshort, kInt, kInt, kInt, kUint, kUint, kLong, kUlong,
+                             kFloat, kFloat, kFloat, kFloat, kDouble});
+    if (type == kFloat && context.dialect == Dialect::Full && random.percent(30)) type = kHalf;
     context.types.push_back(
         type.withWidth(random.percent(vectorChance) ? random.pick({2, 2, 3, 3, 4, 4, 4, 4, 8, 16}) : 1));
   }

@@ -119,6 +119,9 @@ KernelText render(const Scenario& scenario) {
     appendToList(parameters, argument.symbol.parameter);
   }
   kernel.source = fill("$0$1kernel void generated($2) {\n$3}\n", {preamble, printer.helpers(), parameters, body});
+  if (kernel.source.find("half") != std::string::npos) {
+    kernel.source.insert(0, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
+  }
   return kernel;
 }
 

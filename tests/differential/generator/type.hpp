@@ -26,7 +26,7 @@ struct Type {
   std::string name() const {
     static constexpr const char* kIntegers[] = {"char", "short", "int", "long"};
     const std::string suffix = isVector() ? std::to_string(width) : "";
-    if (isFloating()) return (scalarBytes == 4 ? "float" : "double") + suffix;
+    if (isFloating()) return (scalarBytes == 2 ? "half" : scalarBytes == 4 ? "float" : "double") + suffix;
     return std::string(isSigned() ? "" : "u") + kIntegers[std::countr_zero(scalarBytes)] + suffix;
   }
 };
@@ -39,6 +39,7 @@ inline constexpr Type kInt{Type::Kind::Signed, 4};
 inline constexpr Type kUint{Type::Kind::Unsigned, 4};
 inline constexpr Type kLong{Type::Kind::Signed, 8};
 inline constexpr Type kUlong{Type::Kind::Unsigned, 8};
+inline constexpr Type kHalf{Type::Kind::Floating, 2};
 inline constexpr Type kFloat{Type::Kind::Floating, 4};
 inline constexpr Type kDouble{Type::Kind::Floating, 8};
 

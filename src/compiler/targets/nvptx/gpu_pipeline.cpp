@@ -58,6 +58,10 @@ void markReadOnlyLoads(Function& function) {
   }
 }
 
+bool computesInHalf(const Instruction& instruction) {
+  return instruction.getType()->isHalfTy() && isa<BinaryOperator, CallInst>(instruction);
+}
+
 /// Threads that share a barrier have to run the same code, so only a freely tiled kernel may make assumptions.
 void widenForThread(GpuEntryPlan& plan, LlvmPasses& passes) {
   Function& item = *plan.item.function;
@@ -108,6 +112,8 @@ VariantTraits lowerForGpu(Module& module, const KernelInfo& kernel, const CodeSp
   passes.run(entry, "infer-address-spaces,nvvm-intr-range");
   common.optimizeAssembled(entry);
   passes.run(entry, "infer-alignment");
+  // An instruction takes two halves at once.
+  if (common.isTuned() && any_of(instructions(entry), computesInHalf)) passes.run(entry, "slp-vectorizer,adce");
   cheapenInstructions(entry);
   removeCompilerFences(entry);
   passes.removeUnused(module);
