@@ -10,9 +10,10 @@ endfunction()
 
 function(add_translated_module source name)
   add_module(${source} ${name}
-    COMMAND ${LOCKSTEP_OLD_CLANG} --target=spir64 -cl-std=CL2.0 -fno-discard-value-names ${ARGN} -emit-llvm -c ${source}
-            -o ${name}.bc
-    COMMAND ${LOCKSTEP_OLD_TRANSLATOR} ${name}.bc -o ${name})
+    COMMAND ${LOCKSTEP_OLD_CLANG} --target=spir64 -cl-std=CL2.0 -Xclang -disable-O0-optnone -fno-discard-value-names
+            ${ARGN} -emit-llvm -c ${source} -o ${name}.bc
+    # It cannot store a kernel's image in a variable.
+    COMMAND ${LOCKSTEP_OLD_TRANSLATOR} --spirv-mem2reg ${name}.bc -o ${name})
   set(modules ${modules} PARENT_SCOPE)
 endfunction()
 
