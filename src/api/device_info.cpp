@@ -175,10 +175,6 @@ void describeExecution(const DeviceDescription& device, cl_device_info name, Inf
       return out.array<size_t>(std::array{groupSize, groupSize, device.maxGroupDepth});
     case CL_DEVICE_MAX_WORK_GROUP_SIZE: return out.value<size_t>(groupSize);
     case CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE: return out.value<size_t>(device.subGroupSize);
-    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
-      return out.value<cl_bool>(device.hasFeature("__opencl_c_subgroups"));
-    case CL_DEVICE_MAX_NUM_SUB_GROUPS:
-      return out.value<cl_uint>(device.hasFeature("__opencl_c_subgroups") ? groupSize / device.subGroupSize : 0);
     // The compiler fills the vectors with work-items, so scalar code is best.
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR:
     case CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT:
@@ -238,6 +234,23 @@ void describePartitioning(Device& device, cl_device_info name, InfoWriter out) {
   }
 }
 
+void describeSubGroups(Device& device, cl_device_info name, InfoWriter out) {
+  switch (name) {
+    case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
+      return out.value<cl_bool>(device.description().hasFeature("__opencl_c_subgroups"));
+    case CL_DEVICE_MAX_NUM_SUB_GROUPS: {
+      const std::vector<uint32_t> sizes = device.dialect().subGroupSizes;
+      return out.value<cl_uint>(sizes.empty() ? 0 : device.description().maxGroupSize / std::ranges::min(sizes));
+    }
+    case CL_DEVICE_SUB_GROUP_SIZES_INTEL: {
+      const std::vector<uint32_t> sizes = device.dialect().subGroupSizes;
+      require(!sizes.empty(), CL_INVALID_VALUE, "the device has no sub-groups");
+      return out.array<size_t>(std::vector<size_t>(sizes.begin(), sizes.end()));
+    }
+    default: return describePartitioning(device, name, out);
+  }
+}
+
 void describeDevice(Device& device, cl_device_info name, InfoWriter out) {
   const DeviceDescription& description = device.description();
   switch (name) {
@@ -254,7 +267,7 @@ void describeDevice(Device& device, cl_device_info name, InfoWriter out) {
     case CL_DRIVER_VERSION: return out.string(options().keepLines ? LOCKSTEP_VERSION "+lines" : LOCKSTEP_VERSION);
     // None has been submitted to Khronos.
     case CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED: return out.string("v0000-01-01-00");
-    default: return describePartitioning(device, name, out);
+    default: return describeSubGroups(device, name, out);
   }
 }
 

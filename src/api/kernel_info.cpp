@@ -59,6 +59,11 @@ size_t maxGroupSize(const Kernel::Binding& binding) {
   return x != 0 ? std::min<size_t>(volumeOf({x, y, z}), binding.code->maxGroupSize()) : binding.code->maxGroupSize();
 }
 
+size_t subGroupSize(const Kernel::Binding& binding) {
+  const uint32_t required = binding.info->requiredSubGroupSize;
+  return required != 0 ? required : binding.device->description().subGroupSize;
+}
+
 void describeGroups(const Kernel& kernel, const Kernel::Binding& binding, cl_kernel_work_group_info name,
                     InfoWriter out) {
   const KernelInfo& info = *binding.info;
@@ -69,6 +74,7 @@ void describeGroups(const Kernel& kernel, const Kernel::Binding& binding, cl_ker
     case CL_KERNEL_LOCAL_MEM_SIZE: return out.value<cl_ulong>(info.staticLocalBytes + kernel.localArgumentBytes());
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
       return out.value<size_t>(binding.code->preferredGroupSizeMultiple());
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL:
     case CL_KERNEL_PRIVATE_MEM_SIZE: return out.value<cl_ulong>(info.privateBytes);
     case CL_KERNEL_GLOBAL_WORK_SIZE: fail(CL_INVALID_VALUE, "only a built-in kernel has a largest global size");
     default: fail(CL_INVALID_VALUE, "unknown work-group query ", name);
@@ -90,7 +96,7 @@ size_t checkInput(size_t bytes, const void* input, bool takesLocalSize) {
 }
 
 void answerLocalSize(const Kernel::Binding& binding, size_t subGroups, size_t outputBytes, InfoWriter out) {
-  const size_t width = binding.device->description().subGroupSize;
+  const size_t width = subGroupSize(binding);
   const auto [x, y, z] = binding.info->requiredGroupSize;
   const std::array<size_t, 3> local =
       x != 0 ? std::array<size_t, 3>{x, y, z} : std::array<size_t, 3>{subGroups * width, 1, 1};
@@ -124,7 +130,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel handle, cl_device_id device, cl_kernel_
                                const void* input, size_t size, void* value, size_t* sizeOut) {
   return api::call(handle, [&] {
     const Kernel::Binding& binding = checkDevice(unwrap<Kernel>(handle), device);
-    const size_t width = binding.device->description().subGroupSize;
+    const size_t width = subGroupSize(binding);
     require(binding.device->description().hasFeature("__opencl_c_subgroups"), CL_INVALID_OPERATION,
             "the device has no sub-groups");
     const InfoWriter out(size, value, sizeOut);
@@ -137,6 +143,7 @@ cl_int clGetKernelSubGroupInfo(cl_kernel handle, cl_device_id device, cl_kernel_
         return answerLocalSize(binding, checkInput(inputSize, input, false), size, out);
       case CL_KERNEL_MAX_NUM_SUB_GROUPS: return out.value<size_t>(divideRoundingUp(maxGroupSize(binding), width));
       case CL_KERNEL_COMPILE_NUM_SUB_GROUPS: return out.value<size_t>(0);
+      case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL: return out.value<size_t>(binding.info->requiredSubGroupSize);
       default: fail(CL_INVALID_VALUE, "unknown sub-group query ", name);
     }
   });

@@ -1,6 +1,9 @@
 // The operations that each target supplies. All other built-ins are OpenCL C on top of these.
 #pragma once
 
+#include "builtins/lane_operations.h"
+#include "builtins/overloads.h"
+
 #define PURE_PRIMITIVE __attribute__((const))
 
 // `dim` must be the literal 0, 1 or 2.
@@ -8,6 +11,7 @@ PURE_PRIMITIVE size_t __ls_global_id(uint dim);
 PURE_PRIMITIVE size_t __ls_local_id(uint dim);
 PURE_PRIMITIVE size_t __ls_group_id(uint dim);
 PURE_PRIMITIVE size_t __ls_local_size(uint dim);  // of this group, which may be a smaller last one
+PURE_PRIMITIVE size_t __ls_local_linear_id(void);
 
 // The structures of protocol/launch_block.hpp.
 typedef struct {
@@ -38,8 +42,19 @@ PURE_PRIMITIVE bool __ls_is_private(const generic void* pointer);
 
 // A sub-group is this many consecutive linear local ids: a power of two up to 32, constant when the kernel is compiled.
 PURE_PRIMITIVE uint __ls_sub_group_width(void);
-// `value` as the work-item with sub-group local id `lane` has it; unspecified if that one does not make the call.
-uint __ls_sub_group_shuffle(uint value, uint lane);
+// The whole sub-group has to make the calls below, unless this comes first. It lets those go on together that have
+// taken the same way here: the active work-items.
+void __ls_sub_group_gather(void);
+// `value` as the work-item with sub-group local id `lane`, modulo the width, has it; unspecified if that is not active.
+#define DECLARE_SHUFFLE(T) T __ls_sub_group_shuffle_##T(T value, uint lane);
+FOR_EACH_UNSIGNED(DECLARE_SHUFFLE)
+// Over the active work-items, of each cluster or of the sub-group. `operation` and `isExclusive` must be literals. A
+// target with item threads has none of these, but see __ls_reduces_words.
+#define DECLARE_REDUCE_AND_SCAN(T)                                                                  \
+  T __ls_sub_group_reduce_##T(T value, enum LaneOperation operation, T identity, uint clusterSize); \
+  T __ls_sub_group_scan_##T(T value, enum LaneOperation operation, T identity, bool isExclusive);
+FOR_EACH_INTEGER(DECLARE_REDUCE_AND_SCAN)
+FOR_EACH_WIDE_FLOAT(DECLARE_REDUCE_AND_SCAN)
 // Bit n is set if the work-item with sub-group local id n makes the call with a true predicate.
 uint __ls_sub_group_ballot(bool predicate);
 void __ls_sub_group_barrier(void);
@@ -51,6 +66,8 @@ PURE_PRIMITIVE bool __ls_orders_cheaply(void);  // if false, an atomic with an o
 
 // If false, the work-items of a group take turns, and a barrier costs more than a loop over them.
 PURE_PRIMITIVE bool __ls_has_item_threads(void);
+// Whether such a target has __ls_sub_group_reduce_int, for a whole sub-group and any operation but kLaneMul.
+PURE_PRIMITIVE bool __ls_reduces_words(void);
 
 // x * 2^n for a whole number n, rounded once. Only for targets that have it.
 PURE_PRIMITIVE bool __ls_has_scale(void);

@@ -31,6 +31,7 @@
 #include "compiler/passes/lower_halves.hpp"
 #include "compiler/passes/lower_work_item_ids.hpp"
 #include "compiler/passes/outline_scalar_tails.hpp"
+#include "compiler/passes/pin_to_iterations.hpp"
 #include "compiler/passes/promote_locally.hpp"
 #include "compiler/passes/split_at_barriers.hpp"
 #include "compiler/passes/split_inductions.hpp"
@@ -43,9 +44,11 @@
 #include "compiler/targets/cpu/instruction_set.hpp"
 #include "compiler/targets/nvptx/cheapen_instructions.hpp"
 #include "compiler/targets/nvptx/gpu_primitives.hpp"
+#include "compiler/targets/nvptx/gpu_sub_groups.hpp"
 #include "compiler/targets/nvptx/map_address_spaces.hpp"
 #include "compiler/ti/place_variables.hpp"
 #include "compiler/ti/reconcile_calls.hpp"
+#include "protocol/cpu_variant.hpp"
 #include "protocol/dialect.hpp"
 
 namespace lockstep {
@@ -191,6 +194,8 @@ void runChooseGang(Job& job) {
   job.findings = listGangChoice(chooseGang(region, field, machine, UINT_MAX, job.passes.freshAnalyses()));
 }
 
+constexpr unsigned kTestedArchitecture = 90;
+
 struct Entry {
   const char* name;
   void (*run)(Job&);
@@ -209,8 +214,9 @@ constexpr auto kTable = std::to_array<Entry>({
     {"call-builtins-for-math", [](Job& job) { callBuiltinsForMath(job.module); }},
     {"lower-printf", runLowerPrintf},
     {"move-program-globals", [](Job& job) { moveProgramGlobals(job.module, cpuDialect().maxGlobalVariableBytes); }},
+    {"pin-to-iterations", [](Job& job) { pinToIterations(job.module); }},
     {"mark-group-operations", [](Job& job) { markGroupOperations(job.module); }},
-    {"fold-target-constants", [](Job& job) { job.target.foldConstants(job.function()); }},
+    {"fold-target-constants", [](Job& job) { job.target.foldConstants(job.function(), kCpuSubGroupSize); }},
     {"guard-divisions", [](Job& job) { guardDivisions(job.function()); }},
     {"promote-locally", [](Job& job) { promoteLocally(job.function()); }},
     {"promote-keeping-faults", [](Job& job) { promoteKeepingFaults(job.function(), job.passes); }},
@@ -246,7 +252,8 @@ constexpr auto kTable = std::to_array<Entry>({
     {"poll-for-stop", [](Job& job) { pollForStop(job.function(), job.passes); }},
     {"avoid-back-end-faults", [](Job& job) { job.target.avoidBackEndFaults(job.function()); }},
     {"lower-host-imports", [](Job& job) { lowerHostImports(job.module); }},
-    {"fold-gpu-constants", [](Job& job) { foldGpuConstants(job.function()); }},
+    {"fold-gpu-constants", [](Job& job) { foldGpuConstants(job.function(), kTestedArchitecture); }},
+    {"lower-gpu-sub-groups", [](Job& job) { lowerGpuSubGroups(job.item(), job.passes); }},
     {"lower-gpu-primitives", [](Job& job) { lowerGpuPrimitives(job.module); }},
     {"map-address-spaces", [](Job& job) { mapAddressSpaces(job.module); }},
     {"cheapen-instructions", [](Job& job) { cheapenInstructions(job.function()); }},

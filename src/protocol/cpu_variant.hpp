@@ -6,10 +6,17 @@
 
 #include "protocol/variant.hpp"
 
+#include "protocol/kernel_info.hpp"
+
 namespace lockstep {
 
-/// The work-items in one sub-group, on every instruction set and in every variant.
+/// The work-items in one sub-group, on every instruction set and in every variant, unless the kernel requires
+/// another number.
 inline constexpr uint32_t kCpuSubGroupSize = 16;
+
+inline uint32_t cpuSubGroupSize(const KernelInfo& kernel) {
+  return kernel.requiredSubGroupSize != 0 ? kernel.requiredSubGroupSize : kCpuSubGroupSize;
+}
 
 /// The scratch memory that one thread needs to run a variant. Its contents need not survive a call.
 inline uint64_t arenaBytes(const VariantTraits& traits, const LaunchHeader& launch) {

@@ -1,13 +1,33 @@
 #include "protocol/dialect.hpp"
 
+#include "protocol/gpu_variant.hpp"
+
 namespace lockstep {
 
 DeviceDialect cpuDialect() {
-  return {.extensions = {"cl_khr_byte_addressable_store", "cl_khr_global_int32_base_atomics",
-                         "cl_khr_global_int32_extended_atomics", "cl_khr_local_int32_base_atomics",
-                         "cl_khr_local_int32_extended_atomics", "cl_khr_int64_base_atomics",
-                         "cl_khr_int64_extended_atomics", "cl_khr_fp16", "cl_khr_fp64", "cl_khr_3d_image_writes",
-                         "cl_khr_subgroups", "cl_khr_image2d_from_buffer", "cl_khr_icd", "cl_ext_float_atomics"},
+  return {.extensions = {"cl_khr_byte_addressable_store",
+                         "cl_khr_global_int32_base_atomics",
+                         "cl_khr_global_int32_extended_atomics",
+                         "cl_khr_local_int32_base_atomics",
+                         "cl_khr_local_int32_extended_atomics",
+                         "cl_khr_int64_base_atomics",
+                         "cl_khr_int64_extended_atomics",
+                         "cl_khr_fp16",
+                         "cl_khr_fp64",
+                         "cl_khr_3d_image_writes",
+                         "cl_khr_subgroups",
+                         "cl_khr_subgroup_extended_types",
+                         "cl_khr_subgroup_shuffle",
+                         "cl_khr_subgroup_shuffle_relative",
+                         "cl_khr_subgroup_rotate",
+                         "cl_khr_subgroup_ballot",
+                         "cl_khr_subgroup_non_uniform_vote",
+                         "cl_khr_subgroup_non_uniform_arithmetic",
+                         "cl_khr_subgroup_clustered_reduce",
+                         "cl_intel_required_subgroup_size",
+                         "cl_khr_image2d_from_buffer",
+                         "cl_khr_icd",
+                         "cl_ext_float_atomics"},
           .features = {"__opencl_c_int64",
                        "__opencl_c_fp64",
                        "__opencl_c_images",
@@ -37,7 +57,8 @@ DeviceDialect cpuDialect() {
                        "__opencl_c_ext_fp64_local_atomic_min_max"},
           .maxLocalBytes = 256U << 10,
           .maxPrivateBytes = 16U << 20,
-          .maxGlobalVariableBytes = 16U << 20};
+          .maxGlobalVariableBytes = 16U << 20,
+          .subGroupSizes = {4, 8, 16, 32}};
 }
 
 DeviceDialect gpuDialect(uint64_t maxLocalBytes) {
@@ -45,6 +66,7 @@ DeviceDialect gpuDialect(uint64_t maxLocalBytes) {
   dialect.extensions.insert(dialect.extensions.end(), {"cl_nv_compiler_options", "cl_nv_pragma_unroll"});
   dialect.maxLocalBytes = maxLocalBytes;
   dialect.maxPrivateBytes = 512U << 10;
+  dialect.subGroupSizes = {kGpuSubGroupSize};
   dialect.inlinePtx = true;
   return dialect;
 }
@@ -63,6 +85,7 @@ DeviceDialect dspDialect(uint64_t maxLocalBytes) {
                         "cl_ti_kernel_timeout_compute_unit"};
   dialect.features = {"__opencl_c_int64", "__opencl_c_fp64", "__opencl_c_generic_address_space"};
   dialect.maxLocalBytes = maxLocalBytes;
+  dialect.subGroupSizes = {};
   dialect.tiDsp = true;
   return dialect;
 }

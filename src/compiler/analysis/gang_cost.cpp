@@ -8,6 +8,7 @@
 
 #include "compiler/analysis/item_function.hpp"
 #include "compiler/analysis/loop_steps.hpp"
+#include "compiler/analysis/sub_group_calls.hpp"
 
 namespace lockstep {
 
@@ -82,6 +83,17 @@ void GangCost::describeAccess(const Instruction& access, Operation& operation) c
   operation.missesCache = false;
 }
 
+void GangCost::describeSubGroupCall(SubGroupCall call, Operation& operation) const {
+  if (call == SubGroupCall::Gather || call == SubGroupCall::Barrier) {
+    operation = {};
+    return;
+  }
+  const bool hasSteps = call == SubGroupCall::Reduce || call == SubGroupCall::Scan;
+  operation.inVectors = true;
+  operation.cost = hasSteps ? 2 * std::log2(shapes_.gang().lanes) : 2;
+  operation.latency = 2.5 * operation.cost;
+}
+
 GangCost::Operation GangCost::describe(const Instruction& instruction) const {
   const Gang& gang = shapes_.gang();
   const auto* store = dyn_cast<StoreInst>(&instruction);
@@ -103,6 +115,8 @@ GangCost::Operation GangCost::describe(const Instruction& instruction) const {
     operation.unit = Unit::Free;
     operation.latency = 0;
     if (isa<GetElementPtrInst>(instruction)) operation.bytes = 0;
+  } else if (isSubGroupCall(instruction)) {
+    describeSubGroupCall(subGroupCallOf(instruction), operation);
   } else if (!isPure(instruction) && !isa<FenceInst>(instruction) && intrinsic == nullptr) {
     operation = {.unit = Unit::Scattered, .alongX = true, .alongY = true, .inVectors = true, .cost = 4.0 * gang.lanes};
   } else if (isRoot || instruction.getOpcode() == Instruction::FDiv) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compiler/analysis/access_groups.hpp"
+#include "compiler/analysis/sub_group_calls.hpp"
 #include "compiler/analysis/vector_machine.hpp"
 
 namespace lockstep {
@@ -42,6 +43,7 @@ class GangCost {
   };
 
   [[nodiscard]] Operation describe(const llvm::Instruction& instruction) const;
+  void describeSubGroupCall(SubGroupCall call, Operation& operation) const;
   void describeAccess(const llvm::Instruction& access, Operation& operation) const;
   [[nodiscard]] Block describe(const llvm::BasicBlock& block) const;
   [[nodiscard]] double copies(const Operation& operation, Gang gang) const;

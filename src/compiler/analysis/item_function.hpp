@@ -35,7 +35,6 @@ inline llvm::Argument* param(const llvm::Function& item, Param which, unsigned d
 }
 
 inline constexpr llvm::StringLiteral kBarrierPrimitive = "__ls_barrier";
-inline constexpr llvm::StringLiteral kShufflePrimitive = "__ls_sub_group_shuffle";
 inline constexpr llvm::StringLiteral kBallotPrimitive = "__ls_sub_group_ballot";
 inline constexpr llvm::StringLiteral kSubGroupBarrierPrimitive = "__ls_sub_group_barrier";
 /// See check/guards.hpp. Its result is zero.

@@ -6,6 +6,7 @@
 
 #include "compiler/analysis/item_function.hpp"
 #include "compiler/analysis/shape_rules.hpp"
+#include "compiler/analysis/sub_group_calls.hpp"
 #include "compiler/analysis/waiting_loops.hpp"
 
 namespace lockstep {
@@ -23,8 +24,8 @@ ShapeAnalysis::ShapeAnalysis(Function& item, Gang gang, ShapeOptions options)
 ShapeAnalysis::ShapeAnalysis(Function& item)
     : item_(item), gang_{.lanes = 2, .columns = 2}, dominators_(item), loops_(dominators_), flow_(item, loops_) {
   for (const Param id : {Param::X, Param::Y, Param::Z, Param::Slot}) shapes_[param(item, id)] = Shape::varyingOver(1);
-  for (const StringRef name : {kShufflePrimitive, kBallotPrimitive}) {
-    for (const CallInst* call : callsTo(item, name)) shapes_[call] = Shape::varyingOver(1);
+  for (const Instruction& instruction : instructions(item)) {
+    if (isSubGroupCall(instruction)) shapes_[&instruction] = Shape::varyingOver(1);
   }
   // Items that take turns under a lock read different values from one address.
   if (mayWaitForOtherItems(item)) {

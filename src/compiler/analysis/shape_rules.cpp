@@ -5,6 +5,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/analysis/sub_group_calls.hpp"
 
 namespace lockstep {
 namespace {
@@ -152,16 +153,26 @@ Shape comparisonShape(const ICmpInst& comparison, const ShapeAnalysis& shapes) {
   return right.affineBits() == 0 && left.staysWithin(zeros) ? segments : opaqueShape(comparison, shapes);
 }
 
+/// Whether all lanes of a sub-group get one result.
+bool isSameForLanes(const CallInst& call, const ShapeAnalysis& shapes) {
+  switch (subGroupCallOf(call)) {
+    case SubGroupCall::Shuffle: return (shapes.dependence(call.getArgOperand(1)) & shapes.gang().laneBits()) == 0;
+    case SubGroupCall::Reduce: {
+      const auto* size = dyn_cast<ConstantInt>(call.getArgOperand(kClusterSize));
+      return size != nullptr && size->getZExtValue() >= shapes.gang().lanes;
+    }
+    default: return subGroupCallOf(call) == SubGroupCall::Ballot;
+  }
+}
+
 Shape callShape(const CallInst& call, const ShapeAnalysis& shapes) {
   const Gang& gang = shapes.gang();
   const Shape opaque = opaqueShape(call, shapes);
   if (isCallTo(call, kGuardPrimitive)) return Shape::constant(0);
-  if (isCallTo(call, kBallotPrimitive)) {
-    return Shape::varyingOver((opaque.varying | shapes.flow().node(call.getParent()).maskBits) & gang.partBits());
-  }
-  if (isCallTo(call, kShufflePrimitive)) {
-    const bool sameSource = (shapes.dependence(call.getArgOperand(1)) & gang.laneBits()) == 0;
-    return Shape::varyingOver(sameSource ? opaque.varying & gang.partBits() : opaque.varying | gang.laneBits());
+  if (isSubGroupCall(call)) {
+    const bool countsLanes = subGroupCallOf(call) != SubGroupCall::Shuffle;
+    const GangBits bits = opaque.varying | (countsLanes ? shapes.flow().node(call.getParent()).maskBits : 0);
+    return Shape::varyingOver(isSameForLanes(call, shapes) ? bits & gang.partBits() : bits | gang.laneBits());
   }
   return isPure(call) ? opaque : Shape::varyingOver(gang.allBits());
 }

@@ -65,6 +65,19 @@ bool isCounted(const Loop& loop) {
   return stepPerIteration(test->getOperand(0), loop).value_or(0) != 0;
 }
 
+/// Whether the value follows from nothing that the loop carries along or reads from other work-items.
+bool isSameEachTime(const Value* value, const Loop& loop) {
+  SmallPtrSet<const Value*, 16> seen;
+  for (SmallVector<const Value*> pending{value}; !pending.empty();) {
+    const auto* instruction = dyn_cast<Instruction>(pending.pop_back_val());
+    if (instruction == nullptr || !loop.contains(instruction) || !seen.insert(instruction).second) continue;
+    if (instruction->isAtomic() || (isa<PHINode>(instruction) && instruction->getParent() == loop.getHeader()))
+      return false;
+    append_range(pending, instruction->operand_values());
+  }
+  return true;
+}
+
 bool mayPoll(Instruction& read, const Loop& loop) {
   return !isCounted(loop) && !onlyCounts(read, loop) && stepPerIteration(sharedAddress(read), loop) == 0;
 }
@@ -104,13 +117,20 @@ const Instruction* findWaitForOtherItems(Function& item) {
   return nullptr;
 }
 
-bool spinsOnAtomic(const Loop& loop) {
-  const SmallVector<Instruction*> reads = decidingReads(loop);
+SmallVector<Instruction*> atomicPolls(const Loop& loop) {
+  SmallVector<Instruction*> reads = decidingReads(loop);
   const auto retries = [&](const Instruction* read) {
     return isa<AtomicCmpXchgInst>(read) && expectsWhatItSaw(*cast<AtomicCmpXchgInst>(read), loop);
   };
-  return any_of(reads, [&](Instruction* read) { return read->isAtomic() && mayPoll(*read, loop); }) &&
-         none_of(reads, retries);
+  if (any_of(reads, retries) || isCounted(loop)) return {};
+  erase_if(reads, [&](Instruction* read) {
+    // A load changes nothing, so only an address that is known to move on shows that it does not wait.
+    const Value* address = sharedAddress(*read);
+    const bool mayRepeat =
+        isa<LoadInst>(read) ? stepPerIteration(address, loop).value_or(0) == 0 : isSameEachTime(address, loop);
+    return !read->isAtomic() || onlyCounts(*read, loop) || !mayRepeat;
+  });
+  return reads;
 }
 
 }  // namespace lockstep

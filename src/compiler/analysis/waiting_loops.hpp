@@ -1,6 +1,8 @@
 // Loops whose end depends on what other work-items do.
 #pragma once
 
+#include <llvm/ADT/SmallVector.h>
+
 namespace llvm {
 class Function;
 class Instruction;
@@ -21,7 +23,7 @@ bool mayWaitForOtherItems(llvm::Function& item);
 /// The read that makes it so, or null.
 const llvm::Instruction* findWaitForOtherItems(llvm::Function& item);
 
-/// Whether the loop may wait for another work-item in the one way that the standard defines: through an atomic.
-bool spinsOnAtomic(const llvm::Loop& loop);
+/// The reads by which the loop may wait for another work-item in the one way that the standard defines: atomically.
+llvm::SmallVector<llvm::Instruction*> atomicPolls(const llvm::Loop& loop);
 
 }  // namespace lockstep

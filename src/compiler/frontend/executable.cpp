@@ -131,6 +131,14 @@ void checkLimit(const Function& kernel, const char* memory, uint64_t bytes, uint
                    " memory, and the device has " + std::to_string(limit));
 }
 
+void checkSubGroupSize(const Function& kernel, uint32_t size, const DeviceDialect& dialect) {
+  if (size == 0 || is_contained(dialect.subGroupSizes, size)) return;
+  std::string offered;
+  for (const uint32_t other : dialect.subGroupSizes) offered += (offered.empty() ? "" : ", ") + std::to_string(other);
+  throw BuildError("kernel " + quotedName(kernel) + " requires sub-groups of " + std::to_string(size) +
+                   " work-items, and the device has " + (offered.empty() ? "none" : "those of " + offered));
+}
+
 std::vector<KernelInfo> describeKernels(Module& module, const DeviceDialect& dialect) {
   std::vector<KernelInfo> kernels;
   CallChains chains;
@@ -140,6 +148,7 @@ std::vector<KernelInfo> describeKernels(Module& module, const DeviceDialect& dia
     kernel.privateBytes = chains.privateBytes(function);
     kernel.staticLocalBytes = staticLocalBytes(function);
     if (dialect.tiDsp) describeForDsp(module, kernel);
+    checkSubGroupSize(function, kernel.requiredSubGroupSize, dialect);
     checkLimit(function, "private", kernel.privateBytes, dialect.maxPrivateBytes);
     checkLimit(function, "local", kernel.staticLocalBytes, dialect.maxLocalBytes);
   }

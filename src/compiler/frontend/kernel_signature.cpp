@@ -17,6 +17,7 @@ namespace lockstep {
 namespace {
 
 constexpr uint32_t kWordBytes = sizeof(KnownWord::value);
+constexpr StringLiteral kRequiredSubGroupSize = "intel_reqd_sub_group_size";
 
 StringRef argumentText(const Argument& argument, StringRef list) {
   return cast<MDString>(argument.getParent()->getMetadata(list)->getOperand(argument.getArgNo()))->getString();
@@ -116,6 +117,9 @@ std::string attributeText(const Function& kernel) {
   if (const MDNode* hint = kernel.getMetadata("vec_type_hint")) {
     attributes.push_back("vec_type_hint(" + hintedTypeName(*hint) + ")");
   }
+  if (const MDNode* size = kernel.getMetadata(kRequiredSubGroupSize)) {
+    attributes.push_back(kRequiredSubGroupSize.str() + "(" + std::to_string(integerOperand(*size, 0)) + ")");
+  }
   return join(attributes, " ");
 }
 
@@ -138,6 +142,8 @@ KernelInfo describeSignature(const Function& kernel) {
   if (const MDNode* sizes = kernel.getMetadata("reqd_work_group_size")) {
     info.requiredGroupSize = {integerOperand(*sizes, 0), integerOperand(*sizes, 1), integerOperand(*sizes, 2)};
   }
+  if (const MDNode* size = kernel.getMetadata(kRequiredSubGroupSize))
+    info.requiredSubGroupSize = integerOperand(*size, 0);
   return info;
 }
 

@@ -2,10 +2,11 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/analysis/gang_flow.hpp"
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/analysis/sub_group_calls.hpp"
 #include "compiler/analysis/waiting_loops.hpp"
 
 namespace lockstep {
@@ -35,27 +36,29 @@ bool hasBarrier(const Loop& loop) {
   });
 }
 
-/// The first instruction of each loop that waits without letting the others run.
+/// The atomic reads of the loops that wait without letting the others run.
 SmallVector<Instruction*> findWaits(Function& kernel, LlvmPasses& passes) {
   SmallVector<Instruction*> waits;
   for (const Loop* loop : passes.freshAnalyses().getResult<LoopAnalysis>(kernel).getLoopsInPreorder()) {
-    if (spinsOnAtomic(*loop) && !hasBarrier(*loop)) waits.push_back(&*loop->getHeader()->getFirstNonPHIIt());
+    if (!hasBarrier(*loop)) append_range(waits, atomicPolls(*loop));
   }
   return waits;
 }
 
-/// The first pause is the kernel's start. Splitting in order leaves the blocks of earlier pauses whole.
-SmallVector<Pause> splitAtPauses(Function& kernel, ArrayRef<Instruction*> waits) {
+/// The pauses are in the order in which a gang would pass them, from the kernel's start. Splitting in order leaves the
+/// blocks of earlier ones whole.
+SmallVector<Pause> splitAtPauses(Function& kernel, ArrayRef<Instruction*> waits, LlvmPasses& passes) {
   SmallVector<Pause> pauses;
   Instruction* start = &*kernel.getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
-  SmallVector<Instruction*> instructionsInOrder(make_pointer_range(instructions(kernel)));
+  SmallVector<Instruction*> instructionsInOrder;
+  const GangFlow flow(kernel, passes.freshAnalyses().getResult<LoopAnalysis>(kernel));
+  for (BasicBlock* block : flow.blocks()) append_range(instructionsInOrder, make_pointer_range(*block));
   for (Instruction* instruction : instructionsInOrder) {
     if (instruction == start || is_contained(waits, instruction))
       pauses.push_back(pauseBefore(*instruction, kYielding));
-    const auto isCalled = [&](StringRef name) { return isCallTo(*instruction, name); };
-    if (isCalled(kShufflePrimitive) || isCalled(kBallotPrimitive) || isCalled(kSubGroupBarrierPrimitive)) {
+    if (isSubGroupCall(*instruction)) {
       pauses.push_back(pauseBefore(*instruction, kAtSubGroupCall));
-    } else if (isCalled(kBarrierPrimitive)) {
+    } else if (isCallTo(*instruction, kBarrierPrimitive)) {
       pauses.push_back(pauseBefore(*instruction, kAtBarrier));
       instruction->eraseFromParent();
     } else if (isa<ReturnInst>(instruction)) {
@@ -82,14 +85,13 @@ Value* lowestInGroup(IRBuilder<>& builder, Value* reason) {
   return builder.CreateLoad(type, lowest);
 }
 
-Value* mayGoOn(IRBuilder<>& builder, Value* reason, Value* lowest) {
-  const FunctionCallee ballot = builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-      kBallotPrimitive, builder.getInt32Ty(), builder.getInt1Ty());
-  CallInst* yielding = builder.CreateCall(ballot, builder.CreateICmpEQ(reason, builder.getInt32(kYielding)));
-  yielding->setConvergent();
-  Value* gathered = builder.CreateICmpEQ(reason, builder.getInt32(kAtSubGroupCall));
-  gathered = builder.CreateAnd(gathered, builder.CreateIsNull(yielding));
-  return builder.CreateOr(gathered, builder.CreateICmpEQ(reason, lowest));
+/// Of a sub-group's calls the earliest goes first, since its work-items may yet join those at a later one.
+Value* mayGoOn(IRBuilder<>& builder, Value* state, Value* reason, Value* lowest) {
+  Value* isAtCall = builder.CreateICmpEQ(reason, builder.getInt32(kAtSubGroupCall));
+  Value* isYielding = builder.CreateICmpEQ(reason, builder.getInt32(kYielding));
+  Value* rank = builder.CreateSelect(isAtCall, state, builder.getInt32(UINT32_MAX));
+  Value* first = createLeastInSubGroup(builder, builder.CreateSelect(isYielding, builder.getInt32(0), rank));
+  return builder.CreateSelect(isAtCall, builder.CreateICmpEQ(state, first), builder.CreateICmpEQ(reason, lowest));
 }
 
 /// A work-item's state is the number of its pause, and the reason in the low digit.
@@ -106,7 +108,7 @@ void takeTurns(Function& kernel, ArrayRef<Pause> pauses) {
   Value* state = builder.CreateLoad(builder.getInt32Ty(), stateVariable);
   Value* reason = builder.CreateURem(state, builder.getInt32(kReasonCount));
   Value* lowest = lowestInGroup(builder, reason);
-  Value* next = builder.CreateSelect(mayGoOn(builder, reason, lowest), state, builder.getInt32(kFinished));
+  Value* next = builder.CreateSelect(mayGoOn(builder, state, reason, lowest), state, builder.getInt32(kFinished));
   builder.CreateCondBr(builder.CreateICmpEQ(lowest, builder.getInt32(kFinished)), exit, resume);
   SwitchInst* dispatch = IRBuilder<>(resume).CreateSwitch(next, paused);
   IRBuilder<>(paused).CreateBr(between);
@@ -127,7 +129,8 @@ void takeTurns(Function& kernel, ArrayRef<Pause> pauses) {
 void interleaveWaits(Function& kernel, LlvmPasses& passes) {
   const SmallVector<Instruction*> waits = findWaits(kernel, passes);
   if (waits.empty()) return;
-  const SmallVector<Pause> pauses = splitAtPauses(kernel, waits);
+  normalizeControlFlow(kernel, passes);
+  const SmallVector<Pause> pauses = splitAtPauses(kernel, waits, passes);
   // In memory, values need no dominance, so control flow can be redirected freely.
   passes.run(kernel, "reg2mem");
   takeTurns(kernel, pauses);

@@ -1,8 +1,10 @@
 #include "compiler/passes/lower_work_item_ids.hpp"
 
 #include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/InstIterator.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/analysis/sub_group_calls.hpp"
 #include "compiler/check/lane_calls.hpp"
 #include "compiler/passes/host_imports.hpp"
 
@@ -14,6 +16,7 @@ namespace {
 
 constexpr StringLiteral kGlobalId = "__ls_global_id";
 constexpr StringLiteral kLocalId = "__ls_local_id";
+constexpr StringLiteral kLinearId = "__ls_local_linear_id";
 constexpr StringLiteral kGroupId = "__ls_group_id";
 constexpr StringLiteral kLocalSize = "__ls_local_size";
 
@@ -55,6 +58,12 @@ class Ids {
     return isOutermost ? rest : builder_.CreateURem(rest, size(dim));
   }
 
+  /// Over the dimensions from `dim` on.
+  Value* linear(unsigned dim) {
+    if (tiling_ == Tiling::FlatGroups) return position(0);
+    return dim == 2 ? local(dim) : add(multiply(linear(dim + 1), size(dim)), local(dim));
+  }
+
   Value* group(unsigned dim) {
     return tiling_ == Tiling::Free ? builder_.CreateUDiv(position(dim), size(dim))
                                    : cast(param(item_, Param::GroupX, dim));
@@ -66,7 +75,7 @@ class Ids {
     std::array<Value*, 3> ids{};
     // The calls go last: one of them may be where the builder inserts.
     for (CallInst* call : callsTo(item_, name)) {
-      const uint64_t dim = llvm::cast<ConstantInt>(call->getArgOperand(0))->getZExtValue();
+      const uint64_t dim = call->arg_empty() ? 0 : llvm::cast<ConstantInt>(call->getArgOperand(0))->getZExtValue();
       if (ids.at(dim) == nullptr) ids[dim] = builder_.CreateZExt((this->*compute)(dim), call->getType(), "", true);
       call->replaceAllUsesWith(ids[dim]);
     }
@@ -113,7 +122,7 @@ void limitIds(Function& item, Tiling tiling, const KnownLaunch& known) {
 
 Tiling chooseTiling(const ItemFunction& item, const KnownLaunch& known) {
   Function& function = *item.function;
-  if (callsAny(function, {kShufflePrimitive, kBallotPrimitive, kSubGroupBarrierPrimitive})) return Tiling::FlatGroups;
+  if (any_of(instructions(function), isSubGroupCall)) return Tiling::FlatGroups;
   for (const auto [index, source] : enumerate(item.pointers)) {
     const bool isLocal = source.kind != PointerSource::Kind::Buffer;
     if (isLocal && !param(function, Param::FirstPointer, index)->use_empty()) return Tiling::Groups;
@@ -121,7 +130,7 @@ Tiling chooseTiling(const ItemFunction& item, const KnownLaunch& known) {
   // The host knows which group a call comes from by the box that it is running.
   if (item.runsInOrder || callsHostImport(function) || hasLaneCalls(function)) return Tiling::Groups;
   if (callsAny(function, {kBarrierPrimitive})) return Tiling::Groups;
-  if (!callsAny(function, {kLocalId, kGroupId, kLocalSize})) return Tiling::Free;
+  if (!callsAny(function, {kLocalId, kLinearId, kGroupId, kLocalSize})) return Tiling::Free;
   // Dividing the position by the local size keeps its strides if that is a power of two, and is worth losing them if
   // the group could not fill a vector.
   constexpr uint64_t kNarrowGroup = 8;
@@ -134,9 +143,10 @@ void lowerWorkItemIds(Function& item, Tiling tiling, const KnownLaunch& known) {
   Ids ids(item, tiling, known);
   ids.replace(kGlobalId, &Ids::global);
   ids.replace(kLocalId, &Ids::local);
+  ids.replace(kLinearId, &Ids::linear);
   ids.replace(kGroupId, &Ids::group);
   ids.replace(kLocalSize, &Ids::size);
-  for (const StringRef name : {kGlobalId, kLocalId, kGroupId, kLocalSize}) {
+  for (const StringRef name : {kGlobalId, kLocalId, kLinearId, kGroupId, kLocalSize}) {
     for (CallInst* call : callsTo(item, name)) call->eraseFromParent();
   }
   limitIds(item, tiling, known);

@@ -15,6 +15,7 @@
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/inline_calls.hpp"
 #include "compiler/passes/lower_private_memory.hpp"
+#include "compiler/passes/pin_to_iterations.hpp"
 #include "compiler/passes/promote_locally.hpp"
 
 namespace lockstep {
@@ -54,6 +55,8 @@ void retarget(Module& module, const TargetMachine& machine) {
     if (!function.isDeclaration()) function.setLinkage(GlobalValue::InternalLinkage);
     // Clang takes every function that it cannot see for one that synchronizes.
     if (function.isDeclaration() && function.doesNotAccessMemory()) function.setNotConvergent();
+    // Calls on two sides of a branch are made by different work-items.
+    if (function.getName().starts_with("__ls_sub_group_")) function.addFnAttr(Attribute::NoMerge);
     for (Instruction& instruction : instructions(function)) {
       auto* call = dyn_cast<CallInst>(&instruction);
       if (call == nullptr) continue;
@@ -93,6 +96,7 @@ void ItemPipeline::prepareLoops(Function& function) {
 
 void ItemPipeline::inlineKernel(function_ref<void(Function&)> foldConstants,
                                 function_ref<void(Function&)> prepareKernel) {
+  pinToIterations(module_);
   std::optional<OpaqueConstants> opaque;
   if (checks_ != 0) opaque.emplace(module_);
   if (needsShadow(checks_)) markGroupOperations(module_);

@@ -34,6 +34,7 @@ void foldTargetConstants(Function& function, const TargetConstants& target) {
   fold("__ls_has_approximations", target.hasApproximations);
   fold("__ls_orders_cheaply", target.ordersCheaply);
   fold("__ls_has_item_threads", target.hasItemThreads);
+  fold("__ls_reduces_words", target.reducesWords);
   fold("__ls_estimate_bits", target.estimateBits);
   fold("__ls_sub_group_width", target.subGroupWidth);
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {

@@ -14,6 +14,7 @@ struct TargetConstants {
   bool hasApproximations = false;
   bool ordersCheaply = false;
   bool hasItemThreads = false;
+  bool reducesWords = false;
   unsigned estimateBits = 0;
   unsigned subGroupWidth = 0;
 };

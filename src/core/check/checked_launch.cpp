@@ -2,6 +2,7 @@
 
 #include "core/check/known_memory.hpp"
 #include "core/memory.hpp"
+#include "protocol/cpu_variant.hpp"
 
 namespace lockstep {
 namespace {
@@ -30,7 +31,9 @@ ObjectBounds boundsOf(const CheckedObject& object, uint32_t id) {
 
 CheckedLaunch::CheckedLaunch(const ProgramInfo& program, const KernelInfo& kernel, const Launch& launch,
                              std::span<const size_t> localBytes)
-    : programVariableBytes_(program.globalVariableBytes), tally_({kernel, launch.header()}), shadow_(launch.header()) {
+    : programVariableBytes_(program.globalVariableBytes),
+      tally_({kernel, launch.header()}),
+      shadow_(launch.header(), cpuSubGroupSize(kernel)) {
   for (size_t i = 0; i < kernel.args.size(); ++i) {
     const ArgInfo& arg = kernel.args[i];
     CheckedObject& object = arguments_.emplace_back(objectBehind(arg, launch.operands[i].get(), launch, localBytes[i]));

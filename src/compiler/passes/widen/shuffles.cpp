@@ -23,8 +23,30 @@ Value* sliceVector(IRBuilder<>& builder, Value* vector, unsigned first, unsigned
 }
 
 Value* permuteLanes(IRBuilder<>& builder, Value* vector, Value* indices) {
+  const unsigned bits = vector->getType()->getScalarSizeInBits();
+  if (bits < 32) {
+    Value* words = permuteLanes(builder, builder.CreateZExt(vector, indices->getType()), indices);
+    return builder.CreateTrunc(words, vector->getType());
+  }
+  if (bits == 64) {
+    const unsigned count = widthOf(indices);
+    Value* lows = builder.CreateShl(indices, 1);
+    indices = builder.CreateShuffleVector(lows, builder.CreateOr(lows, 1), createInterleaveMask(count, 2));
+  }
   Value* lanes = builder.CreateBitCast(vector, indices->getType());
   return builder.CreateBitCast(callVectorPrimitive(builder, kPermutePrimitive, {lanes, indices}), vector->getType());
+}
+
+Value* shiftUp(IRBuilder<>& builder, Value* vector, Value* filler, unsigned distance) {
+  const unsigned lanes = widthOf(vector);
+  return builder.CreateShuffleVector(filler, vector, createSequentialMask(lanes - distance, lanes, 0));
+}
+
+Value* scanLanes(IRBuilder<>& builder, Value* vector, Value* identities, function_ref<Value*(Value*, Value*)> combine) {
+  for (unsigned distance = 1; distance < widthOf(vector); distance *= 2) {
+    vector = combine(vector, shiftUp(builder, vector, identities, distance));
+  }
+  return vector;
 }
 
 Value* callVectorPrimitive(IRBuilder<>& builder, StringRef name, ArrayRef<Value*> operands) {

@@ -11,8 +11,15 @@ using Vectors = llvm::SmallVector<llvm::Value*, 16>;
 /// The sources have one type.
 llvm::Value* pickElements(llvm::IRBuilder<>& builder, llvm::ArrayRef<llvm::Value*> sources, llvm::ArrayRef<int> picks);
 
-/// Lane n of the result is the lane of `vector` that the low bits of `indices[n]` name. Both have 32-bit elements.
+/// Lane n of the result is the lane of `vector` that the low bits of `indices[n]` name. The indices have 32 bits.
 llvm::Value* permuteLanes(llvm::IRBuilder<>& builder, llvm::Value* vector, llvm::Value* indices);
+
+/// `vector` moved up by `distance` lanes, with lanes of `filler` below.
+llvm::Value* shiftUp(llvm::IRBuilder<>& builder, llvm::Value* vector, llvm::Value* filler, unsigned distance);
+
+/// Lane n of the result combines the lanes of `vector` up to n.
+llvm::Value* scanLanes(llvm::IRBuilder<>& builder, llvm::Value* vector, llvm::Value* identities,
+                       llvm::function_ref<llvm::Value*(llvm::Value*, llvm::Value*)> combine);
 
 /// Calls the vector form of a primitive whose operands and result have one type.
 llvm::Value* callVectorPrimitive(llvm::IRBuilder<>& builder, llvm::StringRef name,

@@ -1,6 +1,5 @@
 #include "compiler/passes/widen/widen_effects.hpp"
 
-#include <llvm/Analysis/VectorUtils.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include "compiler/analysis/access_groups.hpp"
@@ -103,12 +102,6 @@ Constant* identityOf(const AtomicRMWInst& update) {
   }
 }
 
-/// `vector` moved up by `distance` lanes, with lanes of `filler` below.
-Value* shiftUp(IRBuilder<>& builder, Value* vector, Value* filler, unsigned distance) {
-  const unsigned lanes = cast<FixedVectorType>(vector->getType())->getNumElements();
-  return builder.CreateShuffleVector(filler, vector, createSequentialMask(lanes - distance, lanes, 0));
-}
-
 Value* combineLanes(AtomicRMWInst& update, const Mask& mask, GangValues& values, unsigned part) {
   IRBuilder<>& builder = values.builder();
   const unsigned lanes = values.gang().lanes;
@@ -117,9 +110,8 @@ Value* combineLanes(AtomicRMWInst& update, const Mask& mask, GangValues& values,
   Value* identities = builder.CreateVectorSplat(lanes, identityOf(update));
   Value* active = values.active(mask, part, true);
   Value* prefixes = builder.CreateSelect(active, values.vector(update.getValOperand(), part), identities);
-  for (unsigned distance = 1; distance < lanes; distance *= 2) {
-    prefixes = buildAtomicRMWValue(combination, builder, prefixes, shiftUp(builder, prefixes, identities, distance));
-  }
+  prefixes = scanLanes(builder, prefixes, identities,
+                       [&](Value* x, Value* y) { return buildAtomicRMWValue(combination, builder, x, y); });
   Value* pointer = values.scalar(update.getPointerOperand(), part);
   pointer = builder.CreateSelect(builder.CreateOrReduce(active), pointer, values.sink(pointer->getType()));
   Value* before = builder.CreateAtomicRMW(operation, pointer, builder.CreateExtractElement(prefixes, lanes - 1),
@@ -184,22 +176,6 @@ void widenAtomicUpdate(AtomicRMWInst& update, const Mask& mask, GangValues& valu
   const bool oneAddress = (values.shapes().dependence(update.getPointerOperand()) & gang.laneBits()) == 0;
   if (gang.lanes == 1 || !oneAddress || identityOf(update) == nullptr) return serialize(update, mask, values);
   values.define(update, [&](unsigned part, bool) { return combineLanes(update, mask, values, part); });
-}
-
-void widenSubGroupCall(CallInst& call, const Mask& mask, GangValues& values) {
-  IRBuilder<>& builder = values.builder();
-  Value* operand = call.getArgOperand(0);
-  values.define(call, [&](unsigned part, bool asVector) {
-    Value* lanes = values.vector(operand, part);
-    if (isCallTo(call, kBallotPrimitive)) {
-      return builder.CreateZExt(values.asBits(builder.CreateLogicalAnd(values.active(mask, part, true), lanes)),
-                                call.getType());
-    }
-    Value* source = values.get(call.getArgOperand(1), part, asVector);
-    lanes = builder.CreateFreeze(lanes);
-    if (asVector) return permuteLanes(builder, lanes, source);
-    return builder.CreateExtractElement(lanes, builder.CreateAnd(source, values.gang().laneBits()));
-  });
 }
 
 }  // namespace lockstep

@@ -11,7 +11,4 @@ void serialize(llvm::Instruction& instruction, const Mask& mask, GangValues& val
 /// Like serialize, but lanes that update one address are combined into one atomic operation first.
 void widenAtomicUpdate(llvm::AtomicRMWInst& update, const Mask& mask, GangValues& values);
 
-/// Shuffles and ballots. A vector is a sub-group.
-void widenSubGroupCall(llvm::CallInst& call, const Mask& mask, GangValues& values);
-
 }  // namespace lockstep

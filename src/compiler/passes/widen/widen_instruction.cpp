@@ -7,10 +7,12 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/analysis/sub_group_calls.hpp"
 #include "compiler/check/lane_calls.hpp"
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/widen/shuffles.hpp"
 #include "compiler/passes/widen/widen_effects.hpp"
+#include "compiler/passes/widen/widen_sub_groups.hpp"
 
 namespace lockstep {
 
@@ -150,10 +152,9 @@ class PureWidener {
   IRBuilder<>& builder_;
 };
 
-/// A gang runs in lockstep, so a barrier among its lanes orders nothing that is not in order already.
 bool hasNoEffectOnGang(const Instruction& instruction) {
   const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
-  if (intrinsic == nullptr) return isCallTo(instruction, kSubGroupBarrierPrimitive);
+  if (intrinsic == nullptr) return false;
   return intrinsic->getType()->isVoidTy() &&
          (intrinsic->isAssumeLikeIntrinsic() || intrinsic->getIntrinsicID() == Intrinsic::prefetch);
 }
@@ -170,7 +171,7 @@ void widenInstruction(Instruction& instruction, const Mask& mask, GangValues& va
     values.builder().Insert(instruction.clone());
   } else if (auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
     widenAtomicUpdate(*update, mask, values);
-  } else if (isCallTo(instruction, kShufflePrimitive) || isCallTo(instruction, kBallotPrimitive)) {
+  } else if (isSubGroupCall(instruction)) {
     widenSubGroupCall(cast<CallInst>(instruction), mask, values);
   } else if (isLaneCall(instruction)) {
     widenLaneCall(cast<CallInst>(instruction), mask, values);

@@ -58,7 +58,7 @@ class Pipeline {
 
   VariantTraits run() {
     const bool isStoppable = module_.getFunction(kernel_.name)->hasFnAttribute(kStoppableAttribute);
-    common_.makeItem([&](Function& function) { instructionSet_.foldConstants(function); },
+    common_.makeItem([&](Function& function) { instructionSet_.foldConstants(function, cpuSubGroupSize(kernel_)); },
                      [&](Function& kernel) {
                        letSubGroupsWait(kernel);
                        if (variables_) variables_->fillTable(kernel);
@@ -107,7 +107,7 @@ class Pipeline {
     const bool keepsVectors = handVectorized && !(splittingIsRival_ && spec_.candidate == 1);
     lanes_ = !optimize_ || keepsVectors ? 1 : instructionSet_.vectors().lanes();
     if (spec_.forcedGang.lanes != 0) lanes_ = spec_.forcedGang.lanes;
-    if (hasSubGroups) lanes_ = kCpuSubGroupSize;
+    if (hasSubGroups) lanes_ = cpuSubGroupSize(kernel_);
   }
 
   void formRegions() {

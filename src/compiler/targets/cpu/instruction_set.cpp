@@ -12,7 +12,6 @@
 #include "compiler/passes/lower_halves.hpp"
 #include "compiler/passes/widen/shuffles.hpp"
 #include "compiler/targets/target_constants.hpp"
-#include "protocol/cpu_variant.hpp"
 
 namespace lockstep {
 
@@ -104,6 +103,30 @@ Value* permuteByElements(IRBuilder<>& builder, Value* vector, Value* indices) {
   return result;
 }
 
+/// `sources` are registers of 8 or 16 lanes, laid end to end.
+Value* pickFromRegisters(IRBuilder<>& builder, ArrayRef<Value*> sources, Value* indices) {
+  Type* type = indices->getType();
+  const unsigned lanes = cast<FixedVectorType>(type)->getNumElements();
+  if (sources.size() == 1) {
+    const Intrinsic::ID id = lanes == 8 ? Intrinsic::x86_avx2_permd : Intrinsic::x86_avx512_permvar_si_512;
+    return builder.CreateIntrinsic(type, id, {sources[0], indices});
+  }
+  if (sources.size() == 2 && lanes == 16) {
+    return builder.CreateIntrinsic(type, Intrinsic::x86_avx512_vpermi2var_d_512, {sources[0], indices, sources[1]});
+  }
+  const size_t half = sources.size() / 2;
+  Value* low = pickFromRegisters(builder, sources.take_front(half), indices);
+  Value* high = pickFromRegisters(builder, sources.drop_front(half), indices);
+  return builder.CreateSelect(builder.CreateIsNull(builder.CreateAnd(indices, half * lanes)), low, high);
+}
+
+Value* permuteByRegisters(IRBuilder<>& builder, Value* vector, Value* indices, unsigned registerLanes) {
+  const Vectors sources = regroup(builder, {vector}, registerLanes);
+  Vectors pieces = regroup(builder, {indices}, registerLanes);
+  for (Value*& piece : pieces) piece = pickFromRegisters(builder, sources, piece);
+  return regroup(builder, std::move(pieces), sources.size() * registerLanes).front();
+}
+
 /// Gives the user a copy of its AVX-512 mask that LLVM cannot see through.
 void hideMask(Use& use) {
   constexpr unsigned kNarrowestMaskRegister = 8;
@@ -138,14 +161,14 @@ InstructionSet::InstructionSet(const TargetMachine& machine) {
   }
 }
 
-void InstructionSet::foldConstants(Function& function) const {
+void InstructionSet::foldConstants(Function& function, unsigned subGroupSize) const {
   const unsigned estimateBits = level_ == Level::Portable ? 22 : level_ == Level::Avx512 ? 14 : 11;
   foldTargetConstants(function, {.hasFma = hasFma_,
                                  .hasScale = level_ == Level::Avx512,
                                  .computesHalf = computesHalf_,
                                  .ordersCheaply = true,
                                  .estimateBits = estimateBits,
-                                 .subGroupWidth = kCpuSubGroupSize});
+                                 .subGroupWidth = subGroupSize});
 }
 
 void InstructionSet::lowerVectorPrimitives(Module& module) const {
@@ -161,10 +184,8 @@ void InstructionSet::lowerVectorPrimitives(Module& module) const {
       return level_ == Level::Portable ? exactEstimate(builder, rsqrt, operand) : estimate(estimates, rsqrt, call);
     }
     const unsigned lanes = cast<FixedVectorType>(call.getType())->getNumElements();
-    if (!vectors_.hasPermutes || lanes < 8 || lanes > vectors_.lanes())
-      return permuteByElements(builder, operand, call.getArgOperand(1));
-    const Intrinsic::ID id = lanes == 8 ? Intrinsic::x86_avx2_permd : Intrinsic::x86_avx512_permvar_si_512;
-    return builder.CreateIntrinsic(call.getType(), id, {operand, call.getArgOperand(1)});
+    if (!vectors_.hasPermutes || lanes < 8) return permuteByElements(builder, operand, call.getArgOperand(1));
+    return permuteByRegisters(builder, operand, call.getArgOperand(1), std::min(lanes, vectors_.lanes()));
   };
   for (Function& primitive : module) {
     const StringRef name = primitive.getName().split('.').first;

@@ -19,7 +19,7 @@ class InstructionSet {
 
   /// Folds the primitives that are constants of the target, and decides for good which products are fused with their
   /// sums, so that every variant of a kernel rounds alike.
-  void foldConstants(llvm::Function& function) const;
+  void foldConstants(llvm::Function& function, unsigned subGroupSize) const;
 
   /// Lowers the estimates, scalings and permutations, at every width. A scalar estimate has the same bits as a
   /// vector's.

@@ -5,7 +5,6 @@
 #include "compiler/analysis/choose_gang.hpp"
 #include "compiler/analysis/waiting_loops.hpp"
 #include "compiler/passes/widen.hpp"
-#include "protocol/cpu_variant.hpp"
 
 namespace lockstep {
 
@@ -23,7 +22,7 @@ GangField fieldOf(const PlanRequest& request) {
   const Extent size = isFree ? request.known.globalSize() : request.known.localSize();
   const uint64_t items = size[0] * size[1] * size[2];
   GangField field{.size = {size[0], size[1]}, .lanes = request.lanes, .mostItems = 1U << kMaxGangBits};
-  if (request.tiling == Tiling::FlatGroups) field = {{items, 1}, kCpuSubGroupSize, field.mostItems, false};
+  if (request.tiling == Tiling::FlatGroups) field = {{items, 1}, request.lanes, field.mostItems, false};
   // The threads need several gangs each to share out the work.
   constexpr uint64_t kFewestGangs = 8;
   if (isFree && items != 0) field.mostItems = std::min<uint64_t>(field.mostItems, items / kFewestGangs);
@@ -41,8 +40,7 @@ GangField withinGuard(GangField field, Function& region) {
 
 Gang forcedGang(const PlanRequest& request) {
   const bool isFlat = request.tiling == Tiling::FlatGroups;
-  Gang gang{isFlat ? kCpuSubGroupSize : request.lanes, std::max(request.forced.columns, 1U),
-            isFlat ? 1 : std::max(request.forced.rows, 1U)};
+  Gang gang{request.lanes, std::max(request.forced.columns, 1U), isFlat ? 1 : std::max(request.forced.rows, 1U)};
   gang.columns = std::max(gang.columns, gang.lanes / gang.rows);
   return gang;
 }

@@ -15,7 +15,9 @@
 #include "compiler/targets/nvptx/cheapen_instructions.hpp"
 #include "compiler/targets/nvptx/gpu_entry.hpp"
 #include "compiler/targets/nvptx/gpu_primitives.hpp"
+#include "compiler/targets/nvptx/gpu_sub_groups.hpp"
 #include "compiler/targets/nvptx/map_address_spaces.hpp"
+#include "compiler/targets/nvptx/ptx_target.hpp"
 #include "compiler/targets/nvptx/thread_plans.hpp"
 
 namespace lockstep {
@@ -82,7 +84,7 @@ VariantTraits lowerForGpu(Module& module, const KernelInfo& kernel, const CodeSp
   ItemPipeline common(module, kernel, spec, machine, optimize);
   LlvmPasses& passes = common.passes();
   const KnownLaunch& known = common.known();
-  common.makeItem(foldGpuConstants, nullptr);
+  common.makeItem([&](Function& function) { foldGpuConstants(function, architectureOf(machine)); }, nullptr);
   common.optimizeItem(kStepsAlongRows, BarrierCost::Instruction);
   Function& item = *common.item().function;
 
@@ -104,6 +106,7 @@ VariantTraits lowerForGpu(Module& module, const KernelInfo& kernel, const CodeSp
     markReadOnlyLoads(*plan.gangFunction);
   }
   markReadOnlyLoads(item);
+  lowerGpuSubGroups(item, passes);
   common.assemble(*makeGpuEntry(module, kernel, plan));
   lowerGpuPrimitives(module);
   mapAddressSpaces(module);

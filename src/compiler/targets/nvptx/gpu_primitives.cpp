@@ -17,10 +17,6 @@ using namespace llvm;
 
 namespace {
 
-/// OpenCL has the whole sub-group make each call, and a warp waits only for lanes that exist and have not exited. The
-/// mask of the active lanes would not do: after a branch, nothing else brings them back together.
-constexpr uint32_t kWholeWarp = UINT32_MAX;
-
 /// The primitives that are one instruction with the same operands.
 constexpr auto kInstructions = std::to_array<std::pair<StringLiteral, Intrinsic::ID>>({
     {kReciprocalPrimitive, Intrinsic::nvvm_rcp_approx_ftz_f},
@@ -57,7 +53,7 @@ Value* divideApproximately(IRBuilder<>& builder, Value* dividend, Value* divisor
 
 void lowerCalls(Function& function) {
   IRBuilder<> builder(function.getContext());
-  const auto lower = [&](StringRef name, Intrinsic::ID id, ArrayRef<Value*> before = {}, ArrayRef<Value*> after = {}) {
+  const auto lower = [&](StringRef name, Intrinsic::ID id, ArrayRef<Value*> before = {}) {
     replaceCalls(function, name, [&](CallInst& call) {
       builder.SetInsertPoint(&call);
       SmallVector<Value*> operands(before);
@@ -65,7 +61,6 @@ void lowerCalls(Function& function) {
         const bool isPointer = operand->getType()->isPointerTy();
         operands.push_back(isPointer ? builder.CreateAddrSpaceCast(operand, builder.getPtrTy()) : operand);
       }
-      append_range(operands, after);
       return builder.CreateIntrinsic(call.getType(), id, operands);
     });
   };
@@ -74,10 +69,6 @@ void lowerCalls(Function& function) {
   lower("__ls_is_private", Intrinsic::nvvm_isspacep_local);
   // The form that is not `aligned` lets the threads of one warp arrive apart.
   lower(kBarrierPrimitive, Intrinsic::nvvm_barrier_cta_sync_all, {builder.getInt32(0)});
-  Value* warp = builder.getInt32(kWholeWarp);
-  lower(kSubGroupBarrierPrimitive, Intrinsic::nvvm_bar_warp_sync, {warp});
-  lower(kBallotPrimitive, Intrinsic::nvvm_vote_ballot_sync, {warp});
-  lower(kShufflePrimitive, Intrinsic::nvvm_shfl_sync_idx_i32, {warp}, {builder.getInt32(kGpuSubGroupSize - 1)});
 }
 
 /// Clang's own builtins can bring these, for which NVPTX has neither an instruction nor a library.
@@ -100,11 +91,13 @@ void lowerForeignIntrinsics(Function& function) {
 
 }  // namespace
 
-void foldGpuConstants(Function& function) {
+void foldGpuConstants(Function& function, unsigned architecture) {
+  constexpr unsigned kFirstWithRedux = 80;
   foldTargetConstants(function, {.hasFma = true,
                                  .computesHalf = true,
                                  .hasApproximations = true,
                                  .hasItemThreads = true,
+                                 .reducesWords = architecture >= kFirstWithRedux,
                                  .estimateBits = 22,
                                  .subGroupWidth = kGpuSubGroupSize});
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {

@@ -68,6 +68,10 @@ std::unique_ptr<TargetMachine> makePtxMachine(const GpuTarget& gpu) {
       triple, "sm_" + std::to_string(architecture), version == 0 ? "" : "+ptx" + std::to_string(version), options, {}));
 }
 
+unsigned architectureOf(const TargetMachine& machine) {
+  return numberAfter("sm_", machine.getTargetCPU());
+}
+
 void limitRegisters(Function& entry, uint64_t registers) {
   constexpr uint64_t kRegistersPerBlock = 65536;
   // Registers are handed out to four warps at a time, in eights.

@@ -56,6 +56,7 @@ class AccessCheck {
     }
     const Stamp clock = order_.layout.clockMask;
     const unsigned itemShift = order_.layout.itemShift;
+    const unsigned width = order_.layout.subGroupSize;
     const auto isRecent = [&](Stamp stamp) { return (stamp & clock) >= order_.lastBarrier; };
     for (; active != 0; active &= active - 1) {
       const unsigned lane = std::countr_zero(active);
@@ -67,7 +68,7 @@ class AccessCheck {
         const Stamp first = first_[cell];
         const Stamp second = second_[cell];
         const uint64_t apart = (first ^ second) >> itemShift;
-        const bool addsSubGroup = apart < kCpuSubGroupSize && (first ^ now) >> itemShift >= kCpuSubGroupSize;
+        const bool addsSubGroup = apart < width && (first ^ now) >> itemShift >= width;
         const bool isPlain = ((write | first | second) & kStampIsAsync) == 0;
         if (write == 0 || isRecent(write) || !isRecent(first) || !isRecent(second) || apart == 0 || addsSubGroup ||
             !isPlain)

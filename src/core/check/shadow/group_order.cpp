@@ -65,13 +65,14 @@ std::optional<Parting> GroupOrder::resume(uint32_t active) {
 void GroupOrder::passSubGroupBarrier(uint32_t active, const LaneRow* rows) {
   if (active == 0) return;
   const unsigned lane = std::countr_zero(active);
+  const unsigned width = spaces_[0].layout.subGroupSize;
   clock_ += kStampTick;
   for (unsigned index = 0; index < spaces_.size(); ++index) {
     if ((rows[1][lane] >> index & 1) == 0) continue;
     std::vector<Stamp>& times = subGroupBarriers_[index];
-    if (spaces_[index].lastSubGroupBarriers == nullptr) times.assign(divideRoundingUp(itemCount_, kCpuSubGroupSize), 0);
+    if (spaces_[index].lastSubGroupBarriers == nullptr) times.assign(divideRoundingUp(itemCount_, width), 0);
     spaces_[index].lastSubGroupBarriers = times.data();
-    times[rows[0][lane] / kCpuSubGroupSize] = clock_;
+    times[rows[0][lane] / width] = clock_;
   }
 }
 

@@ -5,7 +5,6 @@
 
 #include "core/check/shadow/stamp.hpp"
 #include "protocol/check_shadow.hpp"
-#include "protocol/cpu_variant.hpp"
 
 namespace lockstep {
 
@@ -30,9 +29,9 @@ struct SpaceOrder {
     }
     const uint64_t otherItem = differing >> layout.itemShift;
     if (time < lastBarrier || otherItem == 0) return Distance::Ordered;
-    if (otherItem >= kCpuSubGroupSize) return Distance::InGroup;
+    if (otherItem >= layout.subGroupSize) return Distance::InGroup;
     const bool isFenced =
-        lastSubGroupBarriers != nullptr && time < lastSubGroupBarriers[layout.itemOf(now) / kCpuSubGroupSize];
+        lastSubGroupBarriers != nullptr && time < lastSubGroupBarriers[layout.itemOf(now) / layout.subGroupSize];
     return isFenced ? Distance::Ordered : Distance::InSubGroup;
   }
 };

@@ -4,7 +4,8 @@
 
 namespace lockstep {
 
-LaunchShadow::LaunchShadow(const LaunchHeader& header) : layout_(header), incomplete_(WrittenBytes::incomplete()) {}
+LaunchShadow::LaunchShadow(const LaunchHeader& header, unsigned subGroupSize)
+    : layout_(header, subGroupSize), incomplete_(WrittenBytes::incomplete()) {}
 
 LaunchShadow::~LaunchShadow() = default;
 

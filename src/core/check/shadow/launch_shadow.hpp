@@ -11,7 +11,7 @@ class ThreadShadow;
 /// The shadow memory of one launch: what its threads share. Any number of them may call it at once.
 class LaunchShadow {
  public:
-  explicit LaunchShadow(const LaunchHeader& header);
+  LaunchShadow(const LaunchHeader& header, unsigned subGroupSize);
   ~LaunchShadow();
 
   const StampLayout& layout() const { return layout_; }

@@ -23,10 +23,11 @@ inline constexpr Stamp kStampTick = Stamp{1} << kStampClockShift;
 /// Above the site and the flags lie the group's clock, the linear local id and the linear group id. The ids take what
 /// the launch needs, and the clock gets the rest.
 struct StampLayout {
-  explicit StampLayout(const LaunchHeader& launch)
+  StampLayout(const LaunchHeader& launch, unsigned subGroupSize)
       : groupShift(64 - bitsFor(volumeOf(launch.groupCount))),
         itemShift(std::max(groupShift - bitsFor(volumeOf(launch.localSize)), kStampClockShift + 1)),
-        clockMask((Stamp{1} << itemShift) - kStampTick) {}
+        clockMask((Stamp{1} << itemShift) - kStampTick),
+        subGroupSize(subGroupSize) {}
 
   uint64_t groupOf(Stamp stamp) const { return stamp >> groupShift; }
   uint64_t itemOf(Stamp stamp) const { return (stamp & ((Stamp{1} << groupShift) - 1)) >> itemShift; }
@@ -34,6 +35,7 @@ struct StampLayout {
   unsigned groupShift;
   unsigned itemShift;
   Stamp clockMask;
+  unsigned subGroupSize;
 
  private:
   static unsigned bitsFor(uint64_t count) {
