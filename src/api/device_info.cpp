@@ -4,6 +4,7 @@
 #include "api/platform.hpp"
 #include "core/options.hpp"
 #include "core/spirv_support.hpp"
+#include "protocol/messages.hpp"
 
 namespace lockstep {
 namespace {

@@ -46,6 +46,12 @@ TEST(PtxTarget, KeepsWithinWhatLlvmAndTheDriverKnow) {
   EXPECT_THAT(variantOf("", "", {"sm_20"}).log, HasSubstr("'sm_20' is not a GPU architecture"));
 }
 
+TEST(Ptx, IntegerReductionsAreOneInstructionWhereThereIsOne) {
+  const std::string body = "n[i] = sub_group_reduce_max((ushort)n[i]);";
+  EXPECT_THAT(ptxOf(body), AllOf(HasSubstr("redux.sync.max.u32"), Not(HasSubstr("shfl"))));
+  EXPECT_THAT(variantOf(body, "", {"sm_75"}).ptx, AllOf(HasSubstr("shfl.sync"), Not(HasSubstr("redux"))));
+}
+
 TEST(Ptx, DivisionAndSqrtAreApproximateUnlessAskedOtherwise) {
   const std::string body = "f[i] = sqrt(f[i]) / f[i + 1];";
   EXPECT_THAT(ptxOf(body), AllOf(HasSubstr("div.full.f32"), HasSubstr("sqrt.approx.f32")));
@@ -138,6 +144,9 @@ TEST_F(Ptxas, AssemblesEveryFamilyOfBuiltins) {
            "int own = 1; int* p = n[0] ? (int*)l : n[1] ? (int*)n : &own; n[i] = !to_local(p) + !to_private(p) + *p;",
            "d[i] = work_group_scan_inclusive_add(d[i]) + work_group_reduce_min(n[i]) + work_group_broadcast(w[i], 1);",
            "d[i] = sub_group_reduce_max(d[i]) + sub_group_any(n[i]); sub_group_barrier(CLK_LOCAL_MEM_FENCE);",
+           "if (n[i]) h[i] = sub_group_non_uniform_scan_exclusive_mul(h[i]) + sub_group_clustered_reduce_or(w[i], 4);",
+           "while (n[i]--) if (sub_group_elect()) { n[0] = sub_group_non_uniform_reduce_min((uchar)w[i]); break; }",
+           "if (n[i]) for (;;) atomic_add(n, sub_group_shuffle_xor((short)i, 1)); w[i] = sub_group_ballot(n[1]).x;",
            R"(printf("%s %v2f\n", n[i] ? "a" : "b", vload2(i, f));)",
            "w[i] = __builtin_lroundf(f[i]) + __builtin_lrint(d[i]) + __builtin_powif(f[1], n[0]);",
            "__builtin_prefetch(n);",

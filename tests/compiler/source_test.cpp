@@ -76,7 +76,9 @@ TEST(Source, MacrosDescribeTheDevice) {
   holds("__OPENCL_VERSION__ == 300 && __OPENCL_C_VERSION__ == 120 && __IMAGE_SUPPORT__ && __ENDIAN_LITTLE__", "");
   holds("cl_khr_fp64 && cl_khr_subgroups && cl_khr_fp16 && !defined __opencl_c_fp64", "");
   holds("__opencl_c_int64 && __opencl_c_subgroups && !defined __opencl_c_pipes", "-cl-std=CL3.0");
-  holds("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE >= 65536 && !defined cl_khr_subgroup_ballot", "-cl-std=CL2.0");
+  holds(
+      "CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE >= 65536 && cl_khr_subgroup_ballot && !defined cl_khr_subgroup_named_barrier",
+      "-cl-std=CL2.0");
   holds("__FAST_RELAXED_MATH__ && TWICE(2) == 4", "-cl-fast-relaxed-math -D \"TWICE(x)=x + x\"");
 }
 
