@@ -45,6 +45,11 @@ TEST(Shapes, AssumesOnlyWhatItIsAllowedTo) {
   EXPECT_THAT(runPass("shapes", text, {.optimism = "unchecked"}), HasSubstr("%loaded: 1 2 (assumed)\n"));
 }
 
+TEST(Shapes, AssumeNothingThatEveryGangWouldFail) {
+  const std::string text = item("%low = and i32 %x, 1\n%odd = icmp ne i32 %low, 0");
+  EXPECT_THAT(runPass("shapes", text, {.optimism = "checkable"}), lacks("assumed"));
+}
+
 TEST(Flow, MasksOnlyBetweenADivergentBranchAndItsJoin) {
   EXPECT_EQ(runPass("flow", guardedStore("icmp slt i32 %x, %n")),
             "%entry: all items, divergent branch\n%then: masked\n%join: all items\n");

@@ -12,6 +12,11 @@ HELPER uint activeLanes(void) {
   return __ls_sub_group_ballot(true);
 }
 
+// The extra bit spares a GPU the test for zero.
+HELPER uint firstActiveLane(void) {
+  return ctz(activeLanes() | 1U << 31);
+}
+
 HELPER uint lanesBelow(uint lane) {
   return (1U << lane) - 1;
 }

@@ -20,7 +20,7 @@
   FOR_EACH_WIDTH(NON_UNIFORM_BROADCAST, T)                                                 \
   BUILTIN T sub_group_broadcast_first(T x) {                                               \
     __ls_sub_group_gather();                                                               \
-    return fromLane(x, ctz(activeLanes()));                                                \
+    return fromLane(x, firstActiveLane());                                                 \
   }                                                                                        \
   BUILTIN T sub_group_shuffle(T x, uint lane) {                                            \
     __ls_sub_group_gather();                                                               \

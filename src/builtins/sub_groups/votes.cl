@@ -35,7 +35,7 @@ FOR_EACH_TYPE(ALL_EQUAL)
 
 BUILTIN int sub_group_elect(void) {
   __ls_sub_group_gather();
-  return ownLane() == ctz(activeLanes());
+  return ownLane() == firstActiveLane();
 }
 
 BUILTIN uint4 sub_group_ballot(int predicate) {

@@ -237,6 +237,11 @@ std::optional<LikelyShape> likelyShape(const Instruction& instruction, const Sha
   using Kind = Assumption::Kind;
   const auto operandShape = [&](unsigned index) { return shapes.shape(instruction.getOperand(index)); };
   if (isa<ICmpInst>(instruction)) {
+    // A pattern such as `lane % 8 < 4` is the same in every gang, so all of them would fail the check.
+    const auto isPattern = [&](const Value* operand) {
+      return hasStrides(*operand->getType()) && shapes.shape(operand).knownBits >= widthOf(*operand);
+    };
+    if (all_of(instruction.operand_values(), isPattern)) return std::nullopt;
     const bool integers = instruction.getOperand(0)->getType()->isIntegerTy();
     if (!integers || (operandShape(0).varying | operandShape(1).varying) != 0) return std::nullopt;
     return LikelyShape{Shape{}, {Kind::SameOutcome}};
