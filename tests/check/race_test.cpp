@@ -133,6 +133,21 @@ TEST_P(RaceTest, SubGroupBarrierOrdersOnlyItsSubGroup) {
                       isRace(1, 3));
 }
 
+TEST_P(RaceTest, SubGroupBarrierFollowsTheRequiredSize) {
+  const std::string source =
+      R"(__attribute__((intel_reqd_sub_group_size(SIZE))) kernel void k(global int* a, global int* b) {
+      const int g = get_global_id(0);
+      a[g] = g % 3 == 0 ? sub_group_non_uniform_scan_inclusive_add(g) : sub_group_shuffle_xor(g, 0);
+      sub_group_barrier(CLK_GLOBAL_MEM_FENCE);
+      b[g] = a[g ^ APART];
+    })";
+  const auto findingsWith = [&](const std::string& options) {
+    return launch(build(source, options), {{128}, {64}}, zeros<int>(kInts), zeros<int>(kInts));
+  };
+  EXPECT_THAT(findingsWith("-DSIZE=32 -DAPART=16"), IsEmpty());
+  EXPECT_THAT(findingsWith("-DSIZE=8 -DAPART=8"), ElementsAre(isRace(3, 5)));
+}
+
 TEST_P(RaceTest, WorkGroupFunctionsOrder) {
   EXPECT_THAT(findingsIn(R"(tile[t] = g;
     int sum = work_group_reduce_add(g) + work_group_scan_inclusive_add(t) + work_group_broadcast(g, 3);
