@@ -62,36 +62,6 @@ Value* dotProduct(IRBuilder<>& builder, CallInst& call, StringRef instruction) {
                                        call.getArgOperand(2));
 }
 
-/// The two members of the result of OpIAddCarry, OpISubBorrow, OpUMulExtended or OpSMulExtended.
-std::array<Value*, 2> lowAndHigh(IRBuilder<>& builder, StringRef instruction, Value* left, Value* right) {
-  Type* type = left->getType();
-  if (instruction == "IAddCarry") {
-    Value* sum = builder.CreateAdd(left, right);
-    return {sum, builder.CreateZExt(builder.CreateICmpULT(sum, left), type)};
-  }
-  if (instruction == "ISubBorrow") {
-    return {builder.CreateSub(left, right), builder.CreateZExt(builder.CreateICmpULT(left, right), type)};
-  }
-  const unsigned bits = type->getScalarSizeInBits();
-  const auto* vector = dyn_cast<FixedVectorType>(type);
-  const StringRef letters = instruction.starts_with("S") ? "csil" : "htjm";
-  const std::string scalar = letters.substr(Log2_32(bits / 8), 1).str();
-  const std::string parameters =
-      vector != nullptr ? "Dv" + std::to_string(vector->getNumElements()) + '_' + scalar + "S_" : scalar + scalar;
-  Function* mulHi = declareBuiltin(*builder.GetInsertBlock()->getModule(), "_Z6mul_hi" + parameters);
-  if (mulHi == nullptr) throw BuildError("the SPIR-V module multiplies integers of a type that OpenCL lacks");
-  return {builder.CreateMul(left, right), callBuiltin(builder, *mulHi, {left, right})};
-}
-
-/// The result is a structure, which some releases of the translator return through a first argument.
-Value* extendedArithmetic(IRBuilder<>& builder, CallInst& call, StringRef instruction) {
-  const unsigned first = call.arg_size() - 2;
-  const auto [low, high] = lowAndHigh(builder, instruction, call.getArgOperand(first), call.getArgOperand(first + 1));
-  Type* type = first == 0 ? call.getType() : StructType::get(low->getType(), high->getType());
-  Value* pair = builder.CreateInsertValue(builder.CreateInsertValue(PoisonValue::get(type), low, 0), high, 1);
-  return first == 0 ? pair : builder.CreateStore(pair, call.getArgOperand(0));
-}
-
 /// Null if the call is to stay.
 Value* expand(IRBuilder<>& builder, CallInst& call, StringRef name) {
   if (name == "mad" && call.arg_size() == 3 && call.getType()->isFPOrFPVectorTy()) {
@@ -103,14 +73,18 @@ Value* expand(IRBuilder<>& builder, CallInst& call, StringRef name) {
   if (instruction.starts_with("SDot") || instruction.starts_with("UDot") || instruction.starts_with("SUDot")) {
     return dotProduct(builder, call, instruction);
   }
-  if (is_contained({"IAddCarry", "ISubBorrow", "UMulExtended", "SMulExtended"}, instruction)) {
-    return extendedArithmetic(builder, call, instruction);
-  }
   return nullptr;
 }
 
+/// An asynchronous copy may count in 32 bits, where OpenCL C has size_t.
+std::string withWideCounts(std::string symbol) {
+  constexpr StringLiteral kEvent = "9ocl_event";
+  if (baseName(symbol) != "async_work_group_strided_copy" || !symbol.ends_with(kEvent)) return symbol;
+  return symbol.replace(symbol.size() - kEvent.size() - 2, 2, "mm");
+}
+
 void bind(Function& declared, const std::string& symbol) {
-  Function* builtin = declareBuiltin(*declared.getParent(), symbol);
+  Function* builtin = declareBuiltin(*declared.getParent(), withWideCounts(symbol));
   for (User* user : make_early_inc_range(declared.users())) {
     auto* call = dyn_cast<CallInst>(user);
     if (call == nullptr || call->getCalledOperand() != &declared) continue;

@@ -1,11 +1,11 @@
 #include "compiler/spirv/spirv_frontend.hpp"
 
-#include <llvm/IR/DebugInfo.h>
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/Operator.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Support/Error.h>
 
 #include "compiler/build_error.hpp"
 #include "compiler/frontend/bitcode.hpp"
@@ -30,16 +30,6 @@ void verify(const Module& module) {
   std::string faults;
   raw_string_ostream stream(faults);
   if (verifyModule(module, &stream)) throw BuildError("the SPIR-V module's translation is not valid: " + faults);
-}
-
-void setGroupSizes(Module& module, const SpecializedModule& spirv) {
-  IRBuilder<> builder(module.getContext());
-  for (const auto& [names, sizes] : spirv.groupSizes) {
-    SmallVector<Metadata*> operands;
-    for (const uint32_t size : sizes) operands.push_back(ConstantAsMetadata::get(builder.getInt32(size)));
-    Function* kernel = module.getFunction(names.first);
-    if (kernel != nullptr) kernel->setMetadata(names.second, MDNode::get(module.getContext(), operands));
-  }
 }
 
 /// The options that Clang would have acted on.
@@ -67,17 +57,16 @@ void applyOptions(Module& module, const BuildOptions& options) {
 
 std::unique_ptr<Module> translateSpirv(const CompileRequest& request, const BuildOptions& options,
                                        LLVMContext& context) {
-  const SpecializedModule spirv = specialize(request.source, request.specConstants);
-  const std::string bitcode = runTranslator(request.translator, spirv.bytes);
+  const bool keepLines = options.debugInfo || request.keepLines;
+  const std::string bitcode =
+      runTranslator(request.translator, specialize(request.source, request.specConstants, keepLines));
   std::unique_ptr<Module> module = openBitcode(bitcode, context);
   if (Error error = module->materializeAll()) {
     throw BuildError("the SPIR-V module's translation cannot be read: " + toString(std::move(error)));
   }
   module->setDataLayout(kDataLayout);
-  if (!options.debugInfo && !request.keepLines) StripDebugInfo(*module);
   tidyTranslation(*module);
   verify(*module);
-  setGroupSizes(*module, spirv);
   wrapKernels(*module);
   bindBuiltins(*module);
   applyOptions(*module, options);

@@ -5,24 +5,22 @@
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <span>
 
 #include "compiler/build_error.hpp"
+#include "compiler/spirv/respell.hpp"
 
 namespace lockstep {
 namespace {
 
-using Words = std::vector<uint32_t>;
 using Instruction = std::span<uint32_t>;
 
-/// The environments for OpenCL end at SPIR-V 1.2.
-constexpr spv_target_env kEnvironment = SPV_ENV_UNIVERSAL_1_4;
 constexpr uint32_t kNewestVersion = 0x10400;
-constexpr size_t kHeaderWords = 5;
 
-Words wordsOf(const std::string& bytes) {
-  Words words(bytes.size() / sizeof(uint32_t));
-  if (words.size() < kHeaderWords) throw BuildError("the module is too short to be SPIR-V");
+SpirvWords wordsOf(const std::string& bytes) {
+  SpirvWords words(bytes.size() / sizeof(uint32_t));
+  if (words.size() < kSpirvHeaderWords) throw BuildError("the module is too short to be SPIR-V");
   std::memcpy(words.data(), bytes.data(), words.size() * sizeof(uint32_t));
   if (words[0] == __builtin_bswap32(spv::MagicNumber)) {
     throw BuildError("the SPIR-V module is big-endian, and must have the host's byte order");
@@ -36,8 +34,8 @@ Words wordsOf(const std::string& bytes) {
   return words;
 }
 
-void validate(const Words& words) {
-  spvtools::SpirvTools tools(kEnvironment);
+void validate(const SpirvWords& words) {
+  spvtools::SpirvTools tools(kSpirvEnvironment);
   std::string reason;
   tools.SetMessageConsumer([&](spv_message_level_t level, const char*, const spv_position_t&, const char* message) {
     if (level <= SPV_MSG_ERROR) reason = message;
@@ -50,11 +48,15 @@ spv::Op opcodeOf(Instruction instruction) {
   return static_cast<spv::Op>(instruction[0] & spv::OpCodeMask);
 }
 
+void setOpcode(Instruction instruction, spv::Op opcode) {
+  instruction[0] = (instruction[0] & ~spv::OpCodeMask) | opcode;
+}
+
 /// The declarations of a valid module, in place. The indices into them are those of SPIR-V's specification.
 class Declarations {
  public:
-  explicit Declarations(Words& words) : rest_(std::span(words).subspan(kHeaderWords)) {
-    const spvtools::Context context(kEnvironment);
+  explicit Declarations(SpirvWords& words) : rest_(std::span(words).subspan(kSpirvHeaderWords)) {
+    const spvtools::Context context(kSpirvEnvironment);
     const auto onInstruction = [](void* self, const spv_parsed_instruction_t* parsed) {
       if (parsed->opcode == spv::OpFunction) return SPV_REQUESTED_TERMINATION;
       static_cast<Declarations*>(self)->add(*parsed);
@@ -109,26 +111,35 @@ void checkModels(const Declarations& declarations) {
 
 void setDefault(Instruction constant, uint64_t value) {
   if (opcodeOf(constant) != spv::OpSpecConstant) {
-    constant[0] = (constant[0] & ~spv::OpCodeMask) | (value != 0 ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse);
-    return;
+    return setOpcode(constant, value != 0 ? spv::OpSpecConstantTrue : spv::OpSpecConstantFalse);
   }
   const Instruction literal = constant.subspan(3);
   std::memcpy(literal.data(), &value, std::min(sizeof value, literal.size_bytes()));
 }
 
-uint32_t sizeGivenBy(Instruction constant) {
-  if (!constant.empty() && (opcodeOf(constant) == spv::OpConstant || opcodeOf(constant) == spv::OpSpecConstant)) {
-    return constant[3];
+/// Some releases of the translator drop the modes whose operands are ids, and others crash.
+void useLiterals(Instruction mode, const Declarations& declarations) {
+  switch (mode[2]) {
+    case spv::ExecutionModeLocalSizeId: mode[2] = spv::ExecutionModeLocalSize; break;
+    case spv::ExecutionModeLocalSizeHintId: mode[2] = spv::ExecutionModeLocalSizeHint; break;
+    case spv::ExecutionModeSubgroupsPerWorkgroupId: mode[2] = spv::ExecutionModeSubgroupsPerWorkgroup; break;
+    default: return;
   }
-  throw BuildError(
-      "a work-group size in the SPIR-V module is computed, and must be a plain or specialization constant");
+  setOpcode(mode, spv::OpExecutionMode);
+  for (uint32_t& operand : mode.subspan(3)) {
+    const Instruction constant = declarations.definition(operand);
+    if (constant.empty() || (opcodeOf(constant) != spv::OpConstant && opcodeOf(constant) != spv::OpSpecConstant)) {
+      throw BuildError("a size in an execution mode is computed, and must be a plain or specialization constant");
+    }
+    operand = constant[3];
+  }
 }
 
 }  // namespace
 
 SpirvCheckReply answer(const SpirvCheckRequest& request) {
   return replyOrLog<SpirvCheckReply>([&](SpirvCheckReply& reply) {
-    Words words = wordsOf(request.module);
+    SpirvWords words = respellForValidator(wordsOf(request.module));
     validate(words);
     const Declarations declarations(words);
     checkModels(declarations);
@@ -140,26 +151,15 @@ SpirvCheckReply answer(const SpirvCheckRequest& request) {
   });
 }
 
-SpecializedModule specialize(const std::string& module, const std::vector<SpecConstant>& values) {
-  Words words = wordsOf(module);
+std::string specialize(const std::string& module, const std::vector<SpecConstant>& values, bool keepLines) {
+  SpirvWords words = respellForTranslator(wordsOf(module), keepLines);
   const Declarations declarations(words);
   declarations.forEachSpecConstant([&](uint32_t id, Instruction constant) {
     const auto given = std::ranges::find(values, id, &SpecConstant::id);
     if (given != values.end()) setDefault(constant, given->value);
   });
-  SpecializedModule result{{reinterpret_cast<const char*>(words.data()), module.size()}};
-  for (const Instruction mode : declarations.all(spv::OpExecutionModeId)) {
-    const bool isRequired = mode[2] == spv::ExecutionModeLocalSizeId;
-    if (!isRequired && mode[2] != spv::ExecutionModeLocalSizeHintId) continue;
-    const auto size = [&](size_t index) { return sizeGivenBy(declarations.definition(mode[index])); };
-    for (const Instruction entry : declarations.all(spv::OpEntryPoint)) {
-      if (entry[2] != mode[1]) continue;
-      const auto* kernel = reinterpret_cast<const char*>(&entry[3]);
-      result.groupSizes[{kernel, isRequired ? "reqd_work_group_size" : "work_group_size_hint"}] = {size(3), size(4),
-                                                                                                   size(5)};
-    }
-  }
-  return result;
+  for (const Instruction mode : declarations.all(spv::OpExecutionModeId)) useLiterals(mode, declarations);
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
 }
 
 }  // namespace lockstep

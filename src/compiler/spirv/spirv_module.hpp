@@ -1,9 +1,6 @@
 // What is learnt from a module's own words, all through SPIRV-Tools.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
@@ -14,13 +11,8 @@ namespace lockstep {
 /// Validates the module, and lists its specialization constants.
 SpirvCheckReply answer(const SpirvCheckRequest& request);
 
-struct SpecializedModule {
-  std::string bytes;
-  /// Sizes that are given by the ids of constants, which the translator drops: by kernel, and by LLVM's name for them.
-  std::map<std::pair<std::string, std::string>, std::array<uint32_t, 3>> groupSizes;
-};
-
-/// Makes `values` the defaults of their constants. The module must be valid.
-SpecializedModule specialize(const std::string& module, const std::vector<SpecConstant>& values);
+/// The valid `module` as the translator is to get it: with `values` as the defaults of their constants, and work-group
+/// sizes as literals.
+std::string specialize(const std::string& module, const std::vector<SpecConstant>& values, bool keepLines);
 
 }  // namespace lockstep
