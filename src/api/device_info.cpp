@@ -33,12 +33,19 @@ cl_device_atomic_capabilities atomicsAcrossItems(const DeviceDescription& device
          given("__opencl_c_atomic_scope_all_devices", CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES);
 }
 
-constexpr std::array<cl_name_version, 4> kLanguageVersions{{
+constexpr std::array<cl_name_version, 5> kLanguageVersions{{
     {CL_MAKE_VERSION(1, 0, 0), "OpenCL C"},
     {CL_MAKE_VERSION(1, 1, 0), "OpenCL C"},
     {CL_MAKE_VERSION(1, 2, 0), "OpenCL C"},
     {CL_MAKE_VERSION(3, 0, 0), "OpenCL C"},
+    {CL_MAKE_VERSION(3, 1, 0), "OpenCL C"},
 }};
+
+/// OpenCL C 3.1 needs no SPIR-V, and so is there even if the device reports 3.0 for lack of that.
+std::span<const cl_name_version> languageVersions(const DeviceDescription& device) {
+  const bool hasLatest = device.hasExtension("cl_khr_extended_bit_ops");
+  return std::span(kLanguageVersions).first(kLanguageVersions.size() - (hasLatest ? 0 : 1));
+}
 
 // Each of these answers the queries on one subject, and passes the others on to the one above it.
 
@@ -129,6 +136,34 @@ void describeMemory(const DeviceDescription& device, cl_device_info name, InfoWr
   }
 }
 
+void describeExtensions(const DeviceDescription& device, cl_device_info name, InfoWriter out) {
+  const auto ifHas = [&](const char* extension) {
+    require(device.hasExtension(extension), CL_INVALID_VALUE, "device query ", name, " needs ", extension);
+    return out;
+  };
+  constexpr const char* kUuids = "cl_khr_device_uuid";
+  constexpr const char* kDotProducts = "cl_khr_integer_dot_product";
+  switch (name) {
+    case CL_DEVICE_UUID_KHR: return ifHas(kUuids).value<Uuid>(device.uuid);
+    case CL_DRIVER_UUID_KHR: return ifHas(kUuids).value<Uuid>(uuidFromName("Lockstep " LOCKSTEP_VERSION));
+    // Only Windows has these.
+    case CL_DEVICE_LUID_VALID_KHR: return ifHas(kUuids).value<cl_bool>(CL_FALSE);
+    case CL_DEVICE_LUID_KHR: return ifHas(kUuids).value<std::array<cl_uchar, CL_LUID_SIZE_KHR>>({});
+    case CL_DEVICE_NODE_MASK_KHR: return ifHas(kUuids).value<cl_uint>(0);
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR:
+      return ifHas(kDotProducts)
+          .value<cl_bitfield>(CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED_KHR |
+                              CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR);
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_8BIT_KHR:
+    case CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR:
+      return ifHas(kDotProducts).value<cl_device_integer_dot_product_acceleration_properties_khr>(device.dotProducts);
+    // What -cl-std=CLC++ means. A cl_version has no room for 2021.
+    case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
+      return ifHas("cl_ext_cxx_for_opencl").value<cl_version>(CL_MAKE_VERSION(1, 0, 0));
+    default: return describeMemory(device, name, out);
+  }
+}
+
 void describeLanguage(const DeviceDescription& device, cl_device_info name, InfoWriter out) {
   switch (name) {
     case CL_DEVICE_COMPILER_AVAILABLE:
@@ -139,7 +174,7 @@ void describeLanguage(const DeviceDescription& device, cl_device_info name, Info
       return out.value<cl_bool>(device.hasFeature("__opencl_c_work_group_collective_functions"));
     // The highest version of which every feature is there, as OpenCL 3.0 defines this query.
     case CL_DEVICE_OPENCL_C_VERSION: return out.string("OpenCL C 1.2 Lockstep");
-    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return out.array<cl_name_version>(kLanguageVersions);
+    case CL_DEVICE_OPENCL_C_ALL_VERSIONS: return out.array<cl_name_version>(languageVersions(device));
     case CL_DEVICE_OPENCL_C_FEATURES: return out.array<cl_name_version>(device.languageFeatures);
     case CL_DEVICE_EXTENSIONS: return out.string(joinNames(device.extensions));
     case CL_DEVICE_EXTENSIONS_WITH_VERSION: return out.array<cl_name_version>(device.extensions);
@@ -160,7 +195,7 @@ void describeLanguage(const DeviceDescription& device, cl_device_info name, Info
           device.hasFeature("__opencl_c_ext_fp32_global_atomic_add") ? kGlobalAddAndMinMax | kLocalAddAndMinMax : 0);
     case CL_DEVICE_MAX_PARAMETER_SIZE: return out.value<size_t>(device.maxParameterBytes);
     case CL_DEVICE_PRINTF_BUFFER_SIZE: return out.value<size_t>(device.printfBufferBytes);
-    default: return describeMemory(device, name, out);
+    default: return describeExtensions(device, name, out);
   }
 }
 
@@ -262,8 +297,8 @@ void describeDevice(Device& device, cl_device_info name, InfoWriter out) {
     case CL_DEVICE_PLATFORM: return out.value<cl_platform_id>(Platform::instance().handle());
     case CL_DEVICE_AVAILABLE: return out.value<cl_bool>(CL_TRUE);
     case CL_DEVICE_PROFILE: return out.string(kProfile);
-    case CL_DEVICE_VERSION: return out.string(kOpenClVersion);
-    case CL_DEVICE_NUMERIC_VERSION: return out.value<cl_version>(kOpenClNumericVersion);
+    case CL_DEVICE_VERSION: return out.string(versionText(description.version));
+    case CL_DEVICE_NUMERIC_VERSION: return out.value<cl_version>(description.version);
     // Clients keep binaries by this version, and one that was built without lines would give reports without them.
     case CL_DRIVER_VERSION: return out.string(options().keepLines ? LOCKSTEP_VERSION "+lines" : LOCKSTEP_VERSION);
     // None has been submitted to Khronos.

@@ -1,4 +1,6 @@
-// The kTable through which the loader calls us, and the look-up of extension functions.
+// The table through which the loader calls us, and the look-up of extension functions.
+#include <array>
+#include <cstring>
 #include <string_view>
 #include <tuple>
 
@@ -40,7 +42,7 @@ const char* translatorInWords() {
   return (translator.servesOpenCl31() ? translator.path : translator.shortfall).c_str();
 }
 
-const cl_icd_dispatch kTable = {
+const cl_icd_dispatch kTable30 = {
     .clGetPlatformIDs = clGetPlatformIDs,
     .clGetPlatformInfo = clGetPlatformInfo,
     .clGetDeviceIDs = clGetDeviceIDs,
@@ -192,6 +194,18 @@ const cl_icd_dispatch kTable = {
     .clSetContextDestructorCallback = clSetContextDestructorCallback,
 };
 
+/// The headers' own type may end with OpenCL 3.0, or go on.
+struct Table {
+  std::array<std::byte, offsetof(cl_icd_dispatch, clSetContextDestructorCallback) + sizeof(void*)> upTo30;
+  decltype(&clGetKernelSuggestedLocalWorkSize) suggestLocalSize = clGetKernelSuggestedLocalWorkSize;
+};
+
+const Table kTable = [] {
+  Table table{};
+  std::memcpy(table.upTo30.data(), &kTable30, table.upTo30.size());
+  return table;
+}();
+
 }  // namespace
 
 const void* const kDispatchTable = &kTable;
@@ -206,6 +220,8 @@ using namespace lockstep;
   if (wanted == "clGetKernelSubGroupInfoKHR") return reinterpret_cast<void*>(clGetKernelSubGroupInfo);
   if (wanted == "clCreateProgramWithILKHR") return reinterpret_cast<void*>(clCreateProgramWithIL);
   if (wanted == "clGetSpirvTranslatorLOCKSTEP") return reinterpret_cast<void*>(translatorInWords);
+  if (wanted == "clGetKernelSuggestedLocalWorkSizeKHR")
+    return reinterpret_cast<void*>(clGetKernelSuggestedLocalWorkSize);
   if (wanted == "clGetReasonForNoGpuLOCKSTEP") return reinterpret_cast<void*>(reasonForNoGpu);
   return findTiFunction(wanted);
 }

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "api/entry.hpp"
+#include "core/version.hpp"
 
 using namespace lockstep;
 
@@ -79,7 +80,7 @@ class ArgumentSetter {
 
   void setLocal(size_t size, const void* value) const {
     check(value == nullptr, CL_INVALID_ARG_VALUE, "is local memory, and takes no value");
-    check(size != 0, CL_INVALID_ARG_SIZE, "is local memory, and needs a size");
+    check(size != 0 || platformVersion() >= kOpenCl31, CL_INVALID_ARG_SIZE, "is local memory, and needs a size");
     kernel_.setLocalBytes(index_, size);
   }
 

@@ -1,4 +1,4 @@
-// Enqueuing kernels.
+// Enqueuing kernels, and the local size that they get.
 #include "api/enqueue.hpp"
 #include "core/kernel_launch.hpp"
 #include "core/memory_work.hpp"
@@ -59,6 +59,14 @@ void checkLocalSize(const NdRange& range, const Kernel::Binding& binding) {
           " work-items, but kernel '", info.name, "' allows ", most);
 }
 
+void chooseLocalSize(NdRange& range, const Kernel::Binding& binding, const Device& device) {
+  if (binding.info->requiredGroupSize[0] != 0) {
+    std::copy_n(binding.info->requiredGroupSize.begin(), range.dimensions, range.local.begin());
+  } else {
+    range.local = binding.code->chooseLocalSize(range.global, device.description().computeUnits);
+  }
+}
+
 void enqueueKernel(Enqueue& enqueue, cl_command_type type, cl_kernel handle, cl_uint dimensions, const size_t* offset,
                    const size_t* global, const size_t* local) {
   const Kernel& kernel = enqueue.operand<Kernel>(handle);
@@ -71,10 +79,8 @@ void enqueueKernel(Enqueue& enqueue, cl_command_type type, cl_kernel handle, cl_
   }
   if (local != nullptr) {
     std::copy_n(local, dimensions, range.local.begin());
-  } else if (binding.info->requiredGroupSize[0] != 0) {
-    std::copy_n(binding.info->requiredGroupSize.begin(), dimensions, range.local.begin());
   } else {
-    range.local = binding.code->chooseLocalSize(range.global, enqueue.device().description().computeUnits);
+    chooseLocalSize(range, binding, enqueue.device());
   }
   checkLocalSize(range, binding);
   const bool timesOut = (enqueue.queue().properties() & CL_QUEUE_KERNEL_TIMEOUT_COMPUTE_UNIT_TI) != 0;
@@ -89,6 +95,21 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
   return api::call(queue, [&] {
     Enqueue enqueue(queue, waitCount, waitList, event);
     enqueueKernel(enqueue, CL_COMMAND_NDRANGE_KERNEL, kernel, dimensions, offset, global, local);
+  });
+}
+
+cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel handle, cl_uint dimensions,
+                                         const size_t* offset, const size_t* global, size_t* local) {
+  return api::call(queue, [&] {
+    const Enqueue enqueue(queue, 0, nullptr, nullptr);
+    const Kernel& kernel = enqueue.operand<Kernel>(handle);
+    const Kernel::Binding& binding = kernel.on(enqueue.device(), CL_INVALID_PROGRAM_EXECUTABLE);
+    NdRange range = checkGlobalRange(dimensions, offset, global);
+    require(volumeOf(range.global) != 0, CL_INVALID_GLOBAL_WORK_SIZE, "the global size is null or has a zero");
+    require(local != nullptr, CL_INVALID_VALUE, "there is no room for the local size");
+    checkArguments(kernel, binding);
+    chooseLocalSize(range, binding, enqueue.device());
+    std::copy_n(range.local.begin(), dimensions, local);
   });
 }
 

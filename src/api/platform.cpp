@@ -2,6 +2,7 @@
 
 #include "api/checks.hpp"
 #include "api/entry.hpp"
+#include "core/version.hpp"
 
 namespace lockstep {
 namespace {
@@ -15,8 +16,8 @@ std::vector<cl_name_version> platformExtensions() {
 void describePlatform(cl_platform_info name, InfoWriter out) {
   switch (name) {
     case CL_PLATFORM_PROFILE: return out.string(kProfile);
-    case CL_PLATFORM_VERSION: return out.string(kOpenClVersion);
-    case CL_PLATFORM_NUMERIC_VERSION: return out.value<cl_version>(kOpenClNumericVersion);
+    case CL_PLATFORM_VERSION: return out.string(versionText(platformVersion()));
+    case CL_PLATFORM_NUMERIC_VERSION: return out.value<cl_version>(platformVersion());
     case CL_PLATFORM_NAME:
     case CL_PLATFORM_VENDOR: return out.string("Lockstep");
     case CL_PLATFORM_EXTENSIONS: return out.string(joinNames(platformExtensions()));
@@ -33,6 +34,11 @@ void checkListWanted(cl_uint capacity, const void* out, const cl_uint* countOut)
 }
 
 }  // namespace
+
+std::string versionText(cl_version version) {
+  return "OpenCL " + std::to_string(CL_VERSION_MAJOR(version)) + '.' + std::to_string(CL_VERSION_MINOR(version)) +
+         " Lockstep " LOCKSTEP_VERSION;
+}
 
 void checkPlatform(cl_platform_id platform) {
   require(platform == nullptr || platform == Platform::instance().handle(), CL_INVALID_PLATFORM,

@@ -9,8 +9,9 @@
 namespace lockstep {
 
 inline constexpr const char* kProfile = "FULL_PROFILE";
-inline constexpr const char* kOpenClVersion = "OpenCL 3.0 Lockstep " LOCKSTEP_VERSION;
-inline constexpr cl_version kOpenClNumericVersion = CL_MAKE_VERSION(3, 0, 0);
+
+/// The answer to CL_PLATFORM_VERSION or CL_DEVICE_VERSION.
+std::string versionText(cl_version version);
 
 /// A null platform stands for ours.
 void checkPlatform(cl_platform_id platform);

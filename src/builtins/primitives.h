@@ -74,6 +74,11 @@ PURE_PRIMITIVE bool __ls_has_scale(void);
 PURE_PRIMITIVE float __ls_scale_float(float x, float n);
 PURE_PRIMITIVE double __ls_scale_double(double x, double n);
 
+// `sum` plus the products of the four bytes of `a` with those of `b`, modulo 2^32.
+PURE_PRIMITIVE uint __ls_dot_unsigned(uint a, uint b, uint sum);
+PURE_PRIMITIVE int __ls_dot_signed(uint a, uint b, int sum);
+PURE_PRIMITIVE int __ls_dot_mixed(uint a, uint b, int sum);  // only the bytes of `b` are signed
+
 // Exact at zeros, infinities and NaN. A subnormal argument or result may count as zero.
 PURE_PRIMITIVE float __ls_reciprocal_estimate(float x);
 PURE_PRIMITIVE float __ls_rsqrt_estimate(float x);

@@ -21,6 +21,8 @@
 #include "compiler/frontend/math_intrinsics.hpp"
 #include "compiler/frontend/plain_types.hpp"
 #include "compiler/frontend/program_globals.hpp"
+#include "compiler/frontend/program_lifetime.hpp"
+#include "compiler/passes/absorb_dot_sums.hpp"
 #include "compiler/passes/cut_into_pieces.hpp"
 #include "compiler/passes/guard_divisions.hpp"
 #include "compiler/passes/host_imports.hpp"
@@ -213,6 +215,8 @@ constexpr auto kTable = std::to_array<Entry>({
     {"reconcile-calls", [](Job& job) { reconcileCalls(job.module); }},
     {"call-builtins-for-math", [](Job& job) { callBuiltinsForMath(job.module); }},
     {"lower-printf", runLowerPrintf},
+    {"repair-destructor-calls", [](Job& job) { repairDestructorCalls(job.module); }},
+    {"gather-constructors", [](Job& job) { gatherConstructors(job.module); }},
     {"move-program-globals", [](Job& job) { moveProgramGlobals(job.module, cpuDialect().maxGlobalVariableBytes); }},
     {"pin-to-iterations", [](Job& job) { pinToIterations(job.module); }},
     {"mark-group-operations", [](Job& job) { markGroupOperations(job.module); }},
@@ -252,6 +256,7 @@ constexpr auto kTable = std::to_array<Entry>({
     {"poll-for-stop", [](Job& job) { pollForStop(job.function(), job.passes); }},
     {"avoid-back-end-faults", [](Job& job) { job.target.avoidBackEndFaults(job.function()); }},
     {"lower-host-imports", [](Job& job) { lowerHostImports(job.module); }},
+    {"absorb-dot-sums", [](Job& job) { absorbDotSums(job.function()); }},
     {"fold-gpu-constants", [](Job& job) { foldGpuConstants(job.function(), kTestedArchitecture); }},
     {"lower-gpu-sub-groups", [](Job& job) { lowerGpuSubGroups(job.item(), job.passes); }},
     {"lower-gpu-primitives", [](Job& job) { lowerGpuPrimitives(job.module); }},

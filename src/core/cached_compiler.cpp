@@ -11,6 +11,7 @@
 #include "core/options.hpp"
 #include "core/profile/recorder.hpp"
 #include "core/spirv_translator.hpp"
+#include "core/version.hpp"
 
 namespace lockstep {
 namespace {
@@ -41,6 +42,7 @@ ProgramReply askUnlessCached(const Hash& key, const auto& request) {
 
 ProgramReply compileCached(CompileRequest request) {
   request.keepLines = options().keepLines;
+  request.dialect.openClVersion = servedVersion(request.dialect.openClVersion);
   const bool isSpirv = request.language == SourceLanguage::Spirv;
   if (isSpirv) request.translator = spirvTranslator().path;
   // The key leaves the directory out: it matters only through the included files, which are compared on each hit.

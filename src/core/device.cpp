@@ -5,6 +5,7 @@
 
 #include "core/printf_output.hpp"
 #include "core/spirv_support.hpp"
+#include "core/version.hpp"
 #include "protocol/hash.hpp"
 #include "protocol/messages.hpp"
 
@@ -45,6 +46,11 @@ DeviceDescription completeDescription(DeviceDescription description, const Devic
   std::vector<std::string> extensions = dialect.extensions;
   if (!dialect.tiDsp) addSpirvExtensions(extensions);
   description.extensions = withVersion(extensions, CL_MAKE_VERSION(1, 0, 0));
+  for (cl_name_version& extension : description.extensions) {
+    if (std::string_view(extension.name) == "cl_khr_integer_dot_product") extension.version = CL_MAKE_VERSION(2, 0, 0);
+  }
+  const uint32_t version = servedVersion(dialect.openClVersion);
+  description.version = CL_MAKE_VERSION(version / 100, version / 10 % 10, 0);
   description.languageFeatures = withVersion(dialect.features, CL_MAKE_VERSION(3, 0, 0));
   description.maxConstantBufferBytes = 16 * kMebibyte;
   description.maxConstantArguments = 64;

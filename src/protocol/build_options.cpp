@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <utility>
 
 namespace lockstep {
 namespace {
@@ -26,8 +25,22 @@ constexpr auto kIgnoredTiOptions = std::to_array<std::string_view>(
 constexpr std::string_view kMaxRegistersOption = "-cl-nv-maxrregcount";
 constexpr std::string_view kOptLevelOption = "-cl-nv-opt-level";
 constexpr auto kNvidiaNumberOptions = std::to_array<std::string_view>({kMaxRegistersOption, kOptLevelOption});
-constexpr auto kLanguageVersions = std::to_array<std::pair<std::string_view, unsigned>>(
-    {{"CL1.0", 100}, {"CL1.1", 110}, {"CL1.2", 120}, {"CL2.0", 200}, {"CL3.0", 300}});
+
+struct Standard {
+  std::string_view name;
+  unsigned languageVersion;  ///< for C++, that of the OpenCL C which it extends
+  unsigned cxxVersion = 0;
+};
+
+constexpr auto kStandards = std::to_array<Standard>({{"CL1.0", 100},
+                                                     {"CL1.1", 110},
+                                                     {"CL1.2", 120},
+                                                     {"CL2.0", 200},
+                                                     {"CL3.0", 300},
+                                                     {"CL3.1", 310},
+                                                     {"CLC++", 200, 100},
+                                                     {"CLC++1.0", 200, 100},
+                                                     {"CLC++2021", 300, 202100}});
 
 bool contains(const auto& options, std::string_view word) {
   return std::ranges::find(options, word) != options.end();
@@ -61,11 +74,14 @@ std::string takeWord(std::string_view& text) {
   return word;
 }
 
-unsigned languageVersion(std::string_view name) {
-  for (const auto& [known, version] : kLanguageVersions) {
-    if (name == known) return version;
+const Standard& findStandard(std::string_view name, bool tiDsp) {
+  std::string names;
+  for (const Standard& standard : kStandards) {
+    if (tiDsp && (standard.languageVersion > 300 || standard.cxxVersion != 0)) continue;
+    if (name == standard.name) return standard;
+    names.append(names.empty() ? "" : ", ").append(standard.name);
   }
-  throw InvalidOption("'-cl-std=" + std::string(name) + "' is not one of CL1.0, CL1.1, CL1.2, CL2.0 and CL3.0");
+  throw InvalidOption("'-cl-std=" + std::string(name) + "' is not one of " + names);
 }
 
 /// The options of cl_nv_compiler_options. A program passes the same ones to all its devices, so each accepts them.
@@ -96,13 +112,15 @@ bool applyTiOption(const std::string& word, BuildStep step, BuildOptions& option
   return true;
 }
 
-bool applyCompileOption(const std::string& word, BuildOptions& options) {
+bool applyCompileOption(const std::string& word, bool tiDsp, BuildOptions& options) {
   constexpr std::string_view kStandard = "-cl-std=";
   if (takesValue(word.substr(0, 2)) || contains(kMathOptions, word) || contains(kFrontendOptions, word)) {
     options.frontendArguments.push_back(word);
     options.exactDivideAndSqrt |= word == "-cl-fp32-correctly-rounded-divide-sqrt";
   } else if (word.starts_with(kStandard)) {
-    options.languageVersion = languageVersion(word.substr(kStandard.size()));
+    const Standard& standard = findStandard(word.substr(kStandard.size()), tiDsp);
+    options.languageVersion = standard.languageVersion;
+    options.cxxVersion = standard.cxxVersion;
   } else if (word == "-cl-opt-disable" || word == "-O0") {
     options.optimize = false;
   } else if (word == "-g") {
@@ -150,7 +168,7 @@ BuildOptions parseBuildOptions(std::string_view text, BuildStep step, bool tiDsp
     if (tiDsp && applyTiOption(word, step, options)) continue;
     const bool takesNextWord = contains(kNvidiaNumberOptions, word) || word == "-cl-nv-arch";
     if (takesNextWord && next != words.end()) word += "=" + *next++;
-    if (!(linking ? applyLinkOption(word, options) : applyCompileOption(word, options))) {
+    if (!(linking ? applyLinkOption(word, options) : applyCompileOption(word, tiDsp, options))) {
       throw InvalidOption((linking ? "unknown link option '" : "unknown build option '") + word + "'");
     }
   }

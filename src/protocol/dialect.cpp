@@ -27,6 +27,11 @@ DeviceDialect cpuDialect() {
                          "cl_intel_required_subgroup_size",
                          "cl_khr_image2d_from_buffer",
                          "cl_khr_icd",
+                         "cl_khr_device_uuid",
+                         "cl_khr_suggested_local_work_size",
+                         "cl_khr_extended_bit_ops",
+                         "cl_khr_integer_dot_product",
+                         "cl_ext_cxx_for_opencl",
                          "cl_ext_float_atomics"},
           .features = {"__opencl_c_int64",
                        "__opencl_c_fp64",
@@ -41,6 +46,8 @@ DeviceDialect cpuDialect() {
                        "__opencl_c_atomic_scope_all_devices",
                        "__opencl_c_subgroups",
                        "__opencl_c_work_group_collective_functions",
+                       "__opencl_c_integer_dot_product_input_4x8bit",
+                       "__opencl_c_integer_dot_product_input_4x8bit_packed",
                        "__opencl_c_ext_fp16_global_atomic_load_store",
                        "__opencl_c_ext_fp16_global_atomic_add",
                        "__opencl_c_ext_fp16_global_atomic_min_max",
@@ -58,7 +65,8 @@ DeviceDialect cpuDialect() {
           .maxLocalBytes = 256U << 10,
           .maxPrivateBytes = 16U << 20,
           .maxGlobalVariableBytes = 16U << 20,
-          .subGroupSizes = {4, 8, 16, 32}};
+          .subGroupSizes = {4, 8, 16, 32},
+          .openClVersion = 310};
 }
 
 DeviceDialect gpuDialect(uint64_t maxLocalBytes) {
@@ -87,6 +95,7 @@ DeviceDialect dspDialect(uint64_t maxLocalBytes) {
   dialect.maxLocalBytes = maxLocalBytes;
   dialect.subGroupSizes = {};
   dialect.tiDsp = true;
+  dialect.openClVersion = 300;
   return dialect;
 }
 

@@ -83,7 +83,6 @@ TEST_F(KernelTest, RefusesBadValuesAndLocalSizes) {
   EXPECT_EQ(clSetKernelArg(every_, Value, 3 * sizeof(float), &value), CL_INVALID_ARG_SIZE);
   EXPECT_EQ(clSetKernelArg(every_, Value, sizeof value, nullptr), CL_INVALID_ARG_VALUE);
   EXPECT_EQ(clSetKernelArg(every_, Value, sizeof value, &value), CL_SUCCESS);
-  EXPECT_EQ(clSetKernelArg(every_, Scratch, 0, nullptr), CL_INVALID_ARG_SIZE);
   EXPECT_EQ(clSetKernelArg(every_, Scratch, sizeof value, &value), CL_INVALID_ARG_VALUE);
 }
 

@@ -18,7 +18,7 @@ const cl_icd_dispatch& dispatchOf(cl_platform_id platform) {
 TEST_F(PlatformTest, DescribesItself) {
   EXPECT_EQ(infoText(clGetPlatformInfo, platform(), CL_PLATFORM_NAME), "Lockstep");
   EXPECT_EQ(infoText(clGetPlatformInfo, platform(), CL_PLATFORM_PROFILE), "FULL_PROFILE");
-  EXPECT_THAT(infoText(clGetPlatformInfo, platform(), CL_PLATFORM_VERSION), StartsWith("OpenCL 3.0 "));
+  EXPECT_THAT(infoText(clGetPlatformInfo, platform(), CL_PLATFORM_VERSION), StartsWith("OpenCL 3."));
   expectQueryRules(dispatchOf(platform()).clGetPlatformInfo, platform(), CL_PLATFORM_NAME, wrong<cl_platform_id>(),
                    CL_INVALID_PLATFORM);
 }

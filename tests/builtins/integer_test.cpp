@@ -49,6 +49,31 @@ TYPED_TEST(IntegerFunctions, Bits) {
   });
 }
 
+TYPED_TEST(IntegerFunctions, BitFields) {
+  using T = TypeParam;
+  using Bits = std::make_unsigned_t<T>;
+  constexpr int kBits = 8 * sizeof(T);
+  const auto reversed = [](T x, T, T) -> T {
+    Wide result = 0;
+    for (int bit = 0; bit < kBits; ++bit) result = result << 1 | (x >> bit & 1);
+    return result;
+  };
+  std::vector<Case<T, T>> cases{{"bit_reverse(x)", reversed}};
+  const std::string asT = "as_" + typeName<T>() + "#";
+  for (const auto [offset, count] : {std::pair{0, 0}, {kBits, 0}, {0, kBits}, {2, 3}, {kBits - 5, 5}}) {
+    const std::string field = std::to_string(offset) + ", " + std::to_string(count) + "))";
+    const Wide size = Wide{1} << count;
+    const Wide mask = (size - 1) << offset;
+    const auto extract = [=](T x) { return (static_cast<Bits>(x) & mask) >> offset; };
+    cases.push_back({"(bitfield_insert(x, y, " + field,
+                     [=](T x, T y, T) -> T { return (x & ~mask) | ((static_cast<Bits>(y) & (size - 1)) << offset); }});
+    cases.push_back({asT + "(bitfield_extract_unsigned(x, " + field, [=](T x, T, T) -> T { return extract(x); }});
+    cases.push_back({asT + "(bitfield_extract_signed(x, " + field,
+                     [=](T x, T, T) -> T { return extract(x) - (2 * extract(x) >= size ? size : 0); }});
+  }
+  this->expectAll(cases);
+}
+
 using IntegerValues = ElementwiseTest;
 
 TEST_F(IntegerValues, UpsampleKeepsTheSignOfTheHighHalf) {

@@ -30,6 +30,11 @@ TEST_F(Printf, Integers) {
             "-1 65535 -9223372036854775808 18446744073709551615 ffffffff A%");
 }
 
+TEST_F(Printf, SizesAndPointerDifferences) {
+  EXPECT_EQ(printed(R"("%zu %#zx %td %ti", (size_t)-1, (size_t)1 << 40, (ptrdiff_t)-5000000000, (ptrdiff_t)7)"),
+            "18446744073709551615 0x10000000000 -5000000000 7");
+}
+
 TEST_F(Printf, Floats) {
   EXPECT_EQ(printed(R"("%f %.2e %g %a %6.1F %f", 1.5f, 12345.678, 1e-5f, 0.5, INFINITY, -0.0f)"),
             "1.500000 1.23e+04 1e-05 0x1p-1    INF -0.000000");

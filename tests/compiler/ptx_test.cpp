@@ -150,6 +150,8 @@ TEST_F(Ptxas, AssemblesEveryFamilyOfBuiltins) {
            R"(printf("%s %v2f\n", n[i] ? "a" : "b", vload2(i, f));)",
            "w[i] = __builtin_lroundf(f[i]) + __builtin_lrint(d[i]) + __builtin_powif(f[1], n[0]);",
            "__builtin_prefetch(n);",
+           "n[i] = dot(as_uchar4(n[1]), as_uchar4(n[2])) + dot_acc_sat(as_char4(n[3]), as_uchar4(n[4]), n[5]);",
+           "w[i] = bit_reverse(w[0]) + bit_reverse((char)n[0]) + bitfield_extract_signed(w[1], n[1], n[2]);",
            kInlinePtx,
        }) {
     SCOPED_TRACE(body);
@@ -174,6 +176,19 @@ TEST_F(Ptxas, AssemblesVariablesAndUnusualNames) {
   expectAssembles(source);
   expectAssembles(source, "-cl-opt-disable -g");
   expectAssembles("#line 5 \"größe 1.cl\"\n" + source, "-g");
+}
+
+TEST(Ptx, HasOneInstructionForADotProductAndItsSum) {
+  EXPECT_THAT(ptxOf("n[0] += dot_4x8packed_ss_int(n[1], n[2]);"),
+              AllOf(HasSubstr("dp4a.s32.s32"), Not(HasSubstr(", 0;\n\tadd.s32"))));
+}
+
+TEST_F(Ptxas, AssemblesCxx) {
+  expectAssembles(R"(
+    template <class T> struct Counter { Counter(T first) : value(first) {} ~Counter() { printf("%d", value); } T value; };
+    Counter<int> counter(3);
+    kernel void k(global int* n) { *n = [&] { return counter.value++; }(); })",
+                  "-cl-std=CLC++2021");
 }
 
 TEST(Ptx, HasLinesOnRequestAndStaysOptimized) {

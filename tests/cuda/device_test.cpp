@@ -1,3 +1,5 @@
+#include <CL/cl_ext.h>
+
 #include "api/api_test.hpp"
 #include "cuda/mock/mock_cuda.hpp"
 #include "support/all_devices.hpp"
@@ -29,6 +31,14 @@ TEST_F(MockGpu, LackOfMemoryShowsAtCreationAndHarmsNothing) {
   EXPECT_THAT(read(buffer<int>({1, 2})), ElementsAre(1, 2));
   first = {};
   EXPECT_EQ(creationStatus<Memory>(clCreateBuffer, context(), 0, half, nullptr), CL_SUCCESS);
+}
+
+TEST_F(MockGpu, HasTheDriversUuid) {
+  using Uuid = std::array<cl_uchar, CL_UUID_SIZE_KHR>;
+  std::array<cl_device_id, 2> gpus{};
+  ASSERT_EQ(clGetDeviceIDs(platform(), CL_DEVICE_TYPE_GPU, gpus.size(), gpus.data(), nullptr), CL_SUCCESS);
+  EXPECT_THAT(info<Uuid>(clGetDeviceInfo, gpus[0], CL_DEVICE_UUID_KHR), testing::Each(mock::kFirstUuidByte));
+  EXPECT_THAT(info<Uuid>(clGetDeviceInfo, gpus[1], CL_DEVICE_UUID_KHR), testing::Each(mock::kFirstUuidByte + 1));
 }
 
 TEST_F(MockGpu, LargeTransfersArriveWhole) {

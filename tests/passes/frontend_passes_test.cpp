@@ -40,6 +40,31 @@ TEST(LowerPrintf, StoresAHeaderATagAndTheValue) {
   EXPECT_TRUE(leavesAlone("lower-printf", caller + "define i32 @printf(ptr addrspace(2), ...) { ret i32 0 }"));
 }
 
+TEST(RepairDestructorCalls, PassesTheObjectThatTheStubIsNamedAfter) {
+  EXPECT_THAT(runPass("repair-destructor-calls", R"(@object = addrspace(1) global i32 0
+                declare void @destroy(ptr addrspace(4))
+                define internal void @__dtor_object() {
+                  call void @destroy(ptr null)
+                  ret void
+                })"),
+              HasSubstr("@destroy(ptr addrspace(4) addrspacecast (ptr addrspace(1) @object"));
+  EXPECT_TRUE(leavesAlone("repair-destructor-calls", kPlain));
+}
+
+TEST(GatherConstructors, MakesAKernelForEachEndOfTheProgramsLife) {
+  EXPECT_THAT(runPass("gather-constructors", R"(
+                @llvm.global_ctors = appending global [1 x {i32, ptr, ptr}] [{i32, ptr, ptr} {i32 1, ptr @make, ptr null}]
+                declare i32 @atexit(ptr)
+                declare void @destroy()
+                define void @make() {
+                  call i32 @atexit(ptr @destroy)
+                  ret void
+                })"),
+              AllOf(HasSubstr("@lockstep.initialize()"), HasSubstr("@lockstep.finalize()"),
+                    HasSubstr("call void @destroy()"), lacks("global_ctors"), lacks("call i32 @atexit")));
+  EXPECT_TRUE(leavesAlone("gather-constructors", kPlain));
+}
+
 TEST(MoveProgramGlobals, MovesOnlyWhatCanChange) {
   EXPECT_THAT(runPass("move-program-globals", R"(@count = addrspace(1) global i32 5
                 define i32 @f() {

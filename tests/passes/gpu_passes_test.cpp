@@ -7,6 +7,20 @@ std::string function(const std::string& parameters, const std::string& body, con
   return "define void @f(" + parameters + ") {\n" + body + "\nret void\n}\n" + rest;
 }
 
+TEST(AbsorbDotSums, TakesOnlyAnAdditionThatIsTheOneUse) {
+  const auto returning = [](const std::string& rest) {
+    return R"(declare i32 @__ls_dot_mixed(i32, i32, i32)
+              define i32 @f(i32 %a, i32 %b, i32 %c) {
+                %dot = call i32 @__ls_dot_mixed(i32 %a, i32 %b, i32 0)
+                %sum = add i32 %c, %dot
+                )" +
+           rest + "}";
+  };
+  EXPECT_THAT(runPass("absorb-dot-sums", returning("ret i32 %sum")),
+              AllOf(HasSubstr("(i32 %a, i32 %b, i32 %c)\n  ret i32 %dot"), lacks("add")));
+  EXPECT_TRUE(leavesAlone("absorb-dot-sums", returning("%both = xor i32 %sum, %dot\n ret i32 %both")));
+}
+
 TEST(MapAddressSpaces, ConstantAndGenericPointersBecomeGeneric) {
   const std::string result = runPass("map-address-spaces", function("ptr addrspace(2) %c, ptr addrspace(1) %g", R"(
     %own = alloca [2 x ptr addrspace(4)]

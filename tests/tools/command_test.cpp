@@ -70,7 +70,7 @@ TEST(Run, SelectsADeviceOnlyWhenAsked) {
 TEST(Info, ReportsTheTrueTypeByDefault) {
   const CommandResult result = lockstep("info");
   EXPECT_EQ(result.status, 0);
-  EXPECT_THAT(result.output, HasSubstr("OpenCL 3.0 Lockstep"));
+  EXPECT_THAT(result.output, testing::ContainsRegex("OpenCL 3.[01] Lockstep"));
   EXPECT_THAT(result.output, HasSubstr("type            CPU"));
   EXPECT_THAT(result.output, Not(HasSubstr("type            GPU")));
 }

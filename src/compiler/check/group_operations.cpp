@@ -5,6 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
+#include "compiler/frontend/executable.hpp"
 #include "protocol/check_shadow.hpp"
 
 namespace lockstep {
@@ -20,7 +21,7 @@ enum class Operation : uint8_t { None, Barrier, SubGroupBarrier, Wait, AsyncCopy
 Operation operationOf(const Function& function) {
   StringRef name = function.getName();
   size_t length = 0;
-  if (!name.consume_front("_Z") || name.consumeInteger(10, length)) return Operation::None;
+  if (!isBuiltin(function) || !name.consume_front("_Z") || name.consumeInteger(10, length)) return Operation::None;
   name = name.take_front(length);
   if (name == "barrier" || name == "work_group_barrier") return Operation::Barrier;
   if (name == "sub_group_barrier") return Operation::SubGroupBarrier;

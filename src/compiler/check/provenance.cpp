@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/Utils/Local.h>
+#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -57,7 +58,9 @@ std::string sourceName(StringRef symbol) {
   SmallVector<StringRef> pieces;
   symbol.split(pieces, '.');
   while (pieces.size() > 1 && all_of(pieces.back(), isDigit)) pieces.pop_back();
-  return pieces.back().str();
+  const std::string name = demangle(pieces.back());
+  const bool isInFunction = pieces.back().starts_with("_ZZ");
+  return isInFunction ? name.substr(name.rfind(':') + 1) : name;
 }
 
 CheckVariable describe(const GlobalVariable& variable, CheckSpace space, uint64_t offset) {

@@ -12,8 +12,18 @@ std::string enabledExtensions(const DeviceDialect& dialect) {
   return dialect.tiDsp ? option + ",+__cl_clang_variadic_functions" : option;
 }
 
-std::string standard(unsigned version) {
-  return "-cl-std=CL" + std::to_string(version / 100) + "." + std::to_string(version / 10 % 10);
+/// Clang 22 does not know it. It is 3.0 with extensions that the device declares anyway.
+constexpr unsigned kOpenClC31 = 310;
+
+std::vector<std::string> languageArguments(const BuildOptions& options, const DeviceDialect& dialect) {
+  if (options.cxxVersion != 0) {
+    // Destructors are then registered in the form that gatherConstructors takes.
+    return {"-xclcpp", options.cxxVersion == 100 ? "-cl-std=CLC++1.0" : "-cl-std=CLC++2021", "-fno-rtti",
+            "-fno-use-cxa-atexit", "-fno-threadsafe-statics"};
+  }
+  // TI's headers need OpenCL C 1.2, which takes all that earlier versions do.
+  const unsigned version = std::clamp(options.languageVersion, dialect.tiDsp ? 120U : 0U, 300U);
+  return {"-xcl", "-cl-std=CL" + std::to_string(version / 100) + "." + std::to_string(version / 10 % 10)};
 }
 
 }  // namespace
@@ -52,12 +62,11 @@ std::vector<std::string> clangArguments(const CompileRequest& request, const Bui
     add({"-xc", "-std=gnu11", "-fgnuc-version=4.2.1", "-fcommon", "-Wno-implicit-function-declaration",
          "-Wno-deprecated-non-prototype", "-Wno-error=incompatible-function-pointer-types"});
   } else {
-    // TI's headers need OpenCL C 1.2, which takes all that earlier versions do.
-    const unsigned version = std::max(options.languageVersion, request.dialect.tiDsp ? 120U : 0U);
-    add({"-xcl", standard(version), enabledExtensions(request.dialect), "-cl-kernel-arg-info", "-include",
-         SourceFiles::kPrelude});
+    llvm::append_range(arguments, languageArguments(options, request.dialect));
+    add({enabledExtensions(request.dialect), "-cl-kernel-arg-info", "-include", SourceFiles::kPrelude});
     if (declarations == Declarations::OnDemand) add({"-fdeclare-opencl-builtins"});
     if (declarations == Declarations::All) add({"-include", SourceFiles::kDeclarations});
+    if (options.languageVersion == kOpenClC31) add({"-include", SourceFiles::kVersion31});
   }
   if (request.dialect.tiDsp) {
     const std::string headers = SourceFiles::kTiHeaders;

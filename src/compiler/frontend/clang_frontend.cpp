@@ -11,6 +11,7 @@
 
 #include "compiler/frontend/clang_arguments.hpp"
 #include "compiler/frontend/embed_sources.hpp"
+#include "compiler/frontend/program_lifetime.hpp"
 #include "compiler/frontend/source_files.hpp"
 #include "compiler/frontend/swizzle_wrapper.hpp"
 #include "compiler/ti/ti_language.hpp"
@@ -78,9 +79,12 @@ class InlineBodyKeeper final : public clang::ASTConsumer {
 
 bool overloadsBuiltin(clang::Sema& sema) {
   return llvm::any_of(sema.Context.getTranslationUnitDecl()->decls(), [&](const clang::Decl* declaration) {
-    const auto* function = llvm::dyn_cast<clang::FunctionDecl>(declaration);
-    if (function == nullptr || function->isImplicit() || !function->hasAttr<clang::OverloadableAttr>()) return false;
-    clang::LookupResult builtins(sema, function->getDeclName(), {}, clang::Sema::LookupOrdinaryName);
+    const bool overloads = sema.getLangOpts().CPlusPlus
+                               ? declaration->isFunctionOrFunctionTemplate() || llvm::isa<clang::UsingDecl>(declaration)
+                               : declaration->hasAttr<clang::OverloadableAttr>();
+    if (!overloads || declaration->isImplicit()) return false;
+    clang::LookupResult builtins(sema, llvm::cast<clang::NamedDecl>(declaration)->getDeclName(), {},
+                                 clang::Sema::LookupOrdinaryName);
     builtins.suppressDiagnostics();
     return sema.LookupBuiltin(builtins);
   });
@@ -119,6 +123,7 @@ class TranslateAction final : public clang::ASTFrontendAction {
     if (!compiler.getDiagnostics().hasErrorOccurred()) {
       result.module = generator_->ReleaseModule();
       InlineBodyKeeper::define(*result.module);
+      if (compiler.getLangOpts().CPlusPlus) repairDestructorCalls(*result.module);
       embedSources(*result.module, compiler.getSourceManager());
       if (ti_ != nullptr) ti_->finish(*result.module);
     }
@@ -157,7 +162,7 @@ Translation translate(const CompileRequest& request, const std::vector<std::stri
 
   TranslateAction action(context, request.dialect, reply, ti ? &*ti : nullptr);
   const clang::FrontendInputFile input(llvm::MemoryBufferRef(request.source, request.sourceName),
-                                       isOpenCl ? clang::Language::OpenCL : clang::Language::C);
+                                       compiler.getFrontendOpts().DashX);
   if (!action.BeginSourceFile(compiler, input)) return {};
   llvm::consumeError(action.Execute());
   action.EndSourceFile();

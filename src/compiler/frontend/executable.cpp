@@ -14,6 +14,7 @@
 #include "compiler/frontend/lower_printf.hpp"
 #include "compiler/frontend/math_intrinsics.hpp"
 #include "compiler/frontend/program_globals.hpp"
+#include "compiler/frontend/program_lifetime.hpp"
 #include "compiler/frontend/reach.hpp"
 #include "compiler/library/builtin_library.hpp"
 #include "compiler/passes/host_imports.hpp"
@@ -155,7 +156,18 @@ std::vector<KernelInfo> describeKernels(Module& module, const DeviceDialect& dia
   return kernels;
 }
 
+/// Describes a kernel that the application does not see, and takes it out of `kernels` if it is there.
+std::optional<KernelInfo> setApart(std::vector<KernelInfo>& kernels, const Function* kernel) {
+  if (kernel == nullptr) return std::nullopt;
+  const auto listed = std::ranges::find(kernels, kernel->getName().str(), &KernelInfo::name);
+  if (listed == kernels.end()) return describeSignature(*kernel);
+  KernelInfo info = std::move(*listed);
+  kernels.erase(listed);
+  return info;
+}
+
 void hideAllButKernels(Module& module) {
+  for (GlobalObject& object : module.global_objects()) object.setComdat(nullptr);
   for (GlobalValue& value : module.global_values()) {
     const auto* function = dyn_cast<Function>(&value);
     if (value.isDeclaration()) continue;
@@ -169,6 +181,10 @@ void hideAllButKernels(Module& module) {
 }
 
 }  // namespace
+
+bool isBuiltin(const Value& function) {
+  return function.getName().starts_with("_Z") && !function.getName().contains(kHiddenSuffix);
+}
 
 std::string quotedName(const Value& value) {
   StringRef name = value.getName();
@@ -188,6 +204,7 @@ void refuseInlineAssembly(const Module& module) {
 }
 
 ProgramInfo makeExecutable(Module& module, const DeviceDialect& dialect) {
+  if (!dialect.tiDsp) gatherConstructors(module);
   removeUnreached(module);
   if (dialect.tiDsp) {
     linkForDsp(module, dialect);
@@ -200,7 +217,8 @@ ProgramInfo makeExecutable(Module& module, const DeviceDialect& dialect) {
   ProgramInfo info{.kernels = describeKernels(module, dialect)};
   lowerPrintf(module, info);
   info.globalVariableBytes = moveProgramGlobals(module, dialect.maxGlobalVariableBytes);
-  if (const Function* kernel = module.getFunction(kInitializerKernel)) info.initializer = describeSignature(*kernel);
+  info.initializer = setApart(info.kernels, module.getFunction(kInitializerKernel));
+  info.finalizer = setApart(info.kernels, module.getFunction(kFinalizerKernel));
   hideAllButKernels(module);
   return info;
 }

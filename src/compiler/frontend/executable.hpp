@@ -18,6 +18,9 @@ inline constexpr const char* kKernelBodyPrefix = "__clang_ocl_kern_imp_";
 /// Leaves: only kernels exported, nothing that they do not reach, no printf call and no mutable variable.
 ProgramInfo makeExecutable(llvm::Module& module, const DeviceDialect& dialect);
 
+/// Whether a function of an executable is the library's. The program's own may have mangled names too.
+bool isBuiltin(const llvm::Value& function);
+
 /// The name that a function or variable has in the source, in quotes.
 std::string quotedName(const llvm::Value& value);
 

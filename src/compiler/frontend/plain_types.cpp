@@ -11,7 +11,6 @@ using namespace llvm;
 namespace lockstep {
 namespace {
 
-/// OpenCL C forbids the opaque types in structures.
 class PlainTypes final : public ValueMapTypeRemapper {
  public:
   Type* remapType(Type* type) override {
@@ -27,9 +26,33 @@ class PlainTypes final : public ValueMapTypeRemapper {
       for (Type* parameter : function->params()) parameters.push_back(remapType(parameter));
       return FunctionType::get(remapType(function->getReturnType()), parameters, function->isVarArg());
     }
+    if (auto* structure = dyn_cast<StructType>(type)) return remapStructure(structure);
     return type;
   }
+
+ private:
+  /// Only those of lambdas may hold an opaque type.
+  Type* remapStructure(StructType* structure) {
+    if (Type* known = structures_.lookup(structure)) return known;
+    SmallVector<Type*> fields;
+    for (Type* field : structure->elements()) fields.push_back(remapType(field));
+    const bool isPlain = equal(fields, structure->elements());
+    return structures_[structure] =
+               isPlain ? structure : StructType::get(structure->getContext(), fields, structure->isPacked());
+  }
+
+  DenseMap<Type*, Type*> structures_;
 };
+
+void remapTypedAttributes(Function& function, PlainTypes& types) {
+  for (Argument& parameter : function.args()) {
+    for (const Attribute::AttrKind kind : {Attribute::ByVal, Attribute::StructRet}) {
+      if (!parameter.hasAttribute(kind)) continue;
+      Type* type = types.remapType(parameter.getAttribute(kind).getValueAsType());
+      parameter.addAttr(Attribute::get(function.getContext(), kind, type));
+    }
+  }
+}
 
 /// Moves the body of `old` into a function of another type, leaving the instructions' types to be remapped.
 void retype(Function& old, FunctionType* type) {
@@ -62,6 +85,7 @@ void replaceConversions(Function& conversion) {
 void usePlainTypes(Module& module) {
   PlainTypes types;
   for (Function& function : make_early_inc_range(module)) {
+    remapTypedAttributes(function, types);
     auto* type = cast<FunctionType>(types.remapType(function.getFunctionType()));
     if (type != function.getFunctionType()) retype(function, type);
   }

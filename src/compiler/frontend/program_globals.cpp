@@ -6,6 +6,8 @@
 
 #include "compiler/address_spaces.hpp"
 #include "compiler/build_error.hpp"
+#include "compiler/frontend/executable.hpp"
+#include "compiler/frontend/program_lifetime.hpp"
 #include "compiler/frontend/reach.hpp"
 #include "protocol/launch_block.hpp"
 
@@ -54,18 +56,12 @@ void storeInitializer(IRBuilder<>& builder, Constant* value, Value* address) {
   }
 }
 
-void createInitializerKernel(Module& module, ArrayRef<GlobalVariable*> variables) {
-  IRBuilder<> builder(module.getContext());
-  Function* kernel = Function::Create(FunctionType::get(builder.getVoidTy(), false), GlobalValue::ExternalLinkage,
-                                      kInitializerKernel, module);
-  kernel->setCallingConv(CallingConv::SPIR_KERNEL);
-  kernel->setDoesNotThrow();
-  builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "entry", kernel));
+void storeInitializers(Module& module, ArrayRef<GlobalVariable*> variables) {
+  IRBuilder<> builder(&lifetimeKernel(module, kInitializerKernel).getEntryBlock().front());
   for (GlobalVariable* variable : variables) {
     storeInitializer(builder, variable->getInitializer(), variable);
     variable->setInitializer(nullptr);
   }
-  builder.CreateRetVoid();
 }
 
 Value* addressIn(Function& function, const GlobalVariable& variable, uint64_t offset) {
@@ -122,13 +118,13 @@ std::optional<MovedVariable> movedVariable(const Value& base) {
 uint64_t moveProgramGlobals(Module& module, uint64_t maxVariableBytes) {
   const SmallVector<GlobalVariable*> variables = variablesToMove(module);
   if (variables.empty()) return 0;
-  createInitializerKernel(module, variables);
+  storeInitializers(module, variables);
   const DataLayout& layout = module.getDataLayout();
   uint64_t total = 0;
   for (GlobalVariable* variable : variables) {
     const uint64_t size = layout.getTypeAllocSize(variable->getValueType());
     if (size > maxVariableBytes) {
-      throw BuildError("program-scope variable '" + variable->getName().str() + "' takes " + std::to_string(size) +
+      throw BuildError("program-scope variable " + quotedName(*variable) + " takes " + std::to_string(size) +
                        " bytes, and the device allows " + std::to_string(maxVariableBytes));
     }
     total = alignTo(total, variable->getAlign().valueOrOne());

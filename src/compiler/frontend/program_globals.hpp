@@ -12,14 +12,12 @@ class Value;
 
 namespace lockstep {
 
-/// No OpenCL C identifier has a dot.
-inline constexpr const char* kInitializerKernel = "lockstep.initialize";
-
 bool isMutableProgramVariable(const llvm::GlobalValue* value);
 
 /// Moves the mutable program-scope variables out of the code, since all variants of all kernels share them.
 /// Constants that point to them, or that they start out pointing to, move too.
-/// Leaves: each as an offset from LaunchHeader::programGlobals, and the kernel kInitializerKernel.
+/// Leaves: each as an offset from LaunchHeader::programGlobals, and their first values stored at the start of
+/// kInitializerKernel.
 /// Returns their total size, and changes nothing if that is zero. Throws BuildError if one exceeds `maxVariableBytes`.
 uint64_t moveProgramGlobals(llvm::Module& module, uint64_t maxVariableBytes);
 

@@ -46,16 +46,24 @@ std::string prelude(const DeviceDialect& dialect) {
   const auto define = [&](const std::string& name, const std::string& value = "1") {
     text += "#ifndef " + name + "\n#define " + name + " " + value + "\n#endif\n";
   };
-  define("__OPENCL_VERSION__", "300");
+  define("__OPENCL_VERSION__", std::to_string(dialect.openClVersion));
+  if (!dialect.tiDsp) define("CL_VERSION_3_1", "310");
   if (is_contained(dialect.features, "__opencl_c_images")) define("__IMAGE_SUPPORT__");
-  for (const std::string& extension : dialect.extensions) define(extension);
+  for (const std::string& extension : dialect.extensions) {
+    // This one is another language, and has no macro.
+    if (extension != "cl_ext_cxx_for_opencl") define(extension);
+  }
+  // These come with their extension, under any version.
+  for (const std::string& feature : dialect.features) {
+    if (feature.starts_with("__opencl_c_integer_dot_product")) define(feature);
+  }
   // Some drivers let the first name take 64-bit operands, as only the second does in the standard.
   if (is_contained(dialect.extensions, "cl_khr_int64_base_atomics")) define("atomic_cmpxchg", "atom_cmpxchg");
   if (hasGenericPointersAlways(dialect)) {
     define("__opencl_c_generic_address_space");
     define("__opencl_c_named_address_space_builtins");
   }
-  text += "#if __OPENCL_C_VERSION__ >= 200\n";
+  text += "#if defined(__OPENCL_CPP_VERSION__) || __OPENCL_C_VERSION__ >= 200\n";
   for (const std::string& feature : dialect.features) define(feature);
   define("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", std::to_string(dialect.maxGlobalVariableBytes));
   return text + "#endif\n#include \"opencl-c-base.h\"\n";
@@ -80,6 +88,9 @@ SourceFiles::SourceFiles(const CompileRequest& request, std::vector<IncludedFile
   memory->addFile(kDeclarations, 0,
                   MemoryBuffer::getMemBufferCopy(std::string(kSystemHeader) +
                                                  "#define __ALL_BUILTINS_DECLARED\n#include \"opencl-c.h\"\n"));
+  memory->addFile(kVersion31, 0,
+                  MemoryBuffer::getMemBufferCopy(std::string(kSystemHeader) +
+                                                 "#undef __OPENCL_C_VERSION__\n#define __OPENCL_C_VERSION__ 310\n"));
   memory->addFile("/<lockstep>/opencl-c-base.h", 0, MemoryBuffer::getMemBuffer(openClBaseHeader()));
   memory->addFile("/<lockstep>/opencl-c.h", 0, MemoryBuffer::getMemBuffer(openClFullHeader()));
   if (request.dialect.tiDsp) {

@@ -23,6 +23,8 @@ struct SourceFiles {
   static constexpr const char* kPrelude = "/<lockstep>/prelude.h";
   /// Declares every built-in function.
   static constexpr const char* kDeclarations = "/<lockstep>/declarations.h";
+  /// Makes the version 3.1. It follows Clang's headers, which compare the version with 3.0 for equality.
+  static constexpr const char* kVersion31 = "/<lockstep>/version-3.1.h";
   /// The headers of TI's dialect, if the device has it.
   static constexpr const char* kTiHeaders = "/<ti>";
 

@@ -4,6 +4,8 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/frontend/executable.hpp"
+
 namespace lockstep {
 
 using namespace llvm;
@@ -26,8 +28,7 @@ void flatten(Function& function, function_ref<void(Function&)> prepare, function
     InlineFunctionInfo unused;
     InlineFunction(*call, unused);
   }
-  const bool isBuiltin = function.getName().starts_with("_Z");
-  if (shrink && function.hasNUsesOrMore(2) && !isBuiltin) shrink(function);
+  if (shrink && function.hasNUsesOrMore(2) && !isBuiltin(function)) shrink(function);
 }
 
 }  // namespace

@@ -11,6 +11,8 @@
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
+#include "compiler/frontend/executable.hpp"
+
 namespace lockstep {
 
 using namespace llvm;
@@ -124,8 +126,7 @@ bool isWideVector(const Type& type) {
 
 void VectorCensus::count(Function& function) {
   constexpr double kTripsPerLoop = 8;
-  const bool isBuiltin = function.getName().starts_with("_Z");
-  if (isBuiltin) return;
+  if (isBuiltin(function)) return;
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
   for (const Instruction& instruction : instructions(function)) {

@@ -41,7 +41,9 @@ bool run(const Settings& settings) {
 int runCompileCommand(int count, char** arguments) {
   CLI::App command("Compile an OpenCL C file. No device is needed.", "lockstep compile");
   Settings settings;
-  command.add_option("FILE", settings.file, "OpenCL C source, or for the DSP a .c file of plain C")
+  command
+      .add_option("FILE", settings.file,
+                  "OpenCL C source, a .clcpp file of C++ for OpenCL, or for the DSP a .c file of plain C")
       ->required()
       ->check(CLI::ExistingFile);
   command.add_option("-o", settings.output, "Where to write the result; - for standard output")->required();

@@ -32,6 +32,7 @@ std::string buildFile(const std::string& file, const std::string& options, const
   std::ostringstream source;
   source << input.rdbuf();
   std::ostringstream allOptions;
+  if (file.ends_with(".clcpp")) allOptions << "-cl-std=CLC++ ";
   allOptions << options << " -I " << std::filesystem::absolute(file).parent_path();
   const bool isPlainC = target == "dsp" && file.ends_with(".c");
   ProgramReply program = answer(CompileRequest{.source = source.str(),

@@ -48,14 +48,20 @@ cl_uint vectorBytes(const CpuInfo& cpu) {
 DeviceDescription describeCpu() {
   const CpuInfo cpu;
   const std::string vendor = cpu.field("vendor_id", "Unknown");
+  const std::string name = cpu.field("model name", "CPU");
+  const cl_bool hasVnni = cpu.hasFlag("avx512_vnni") || cpu.hasFlag("avx_vnni");
   const DeviceDescription description{
       .type = CL_DEVICE_TYPE_CPU,
-      .name = cpu.field("model name", "CPU"),
+      .name = name,
       .vendor = vendor,
       .vendorId = vendorId(vendor),
+      .uuid = uuidFromName(vendor + ' ' + name),
       .computeUnits = static_cast<cl_uint>(machineLimits().processors),
       .clockMegahertz = clockMegahertz(cpu),
       .nativeVectorBytes = vectorBytes(cpu),
+      .dotProducts = {.signed_accelerated = hasVnni,
+                      .unsigned_accelerated = hasVnni,
+                      .mixed_signedness_accelerated = hasVnni},
       .globalMemoryBytes = hostMemoryBudget(),
       .maxAllocationBytes = hostMemoryBudget() / 16 * 15,  // leaves room for the other objects
       .cacheBytes = lastLevelCacheBytes(),

@@ -28,14 +28,20 @@ DeviceDescription describeGpu(const Gpu& gpu) {
   size_t totalBytes = 0;
   call(&Driver::deviceMemory, &totalBytes, gpu.handle());
   const size_t usableBytes = totalBytes - std::min(kDriverBytes, totalBytes / 4);
+  Uuid uuid{};
+  call(&Driver::deviceUuid, uuid.data(), gpu.handle());
   const auto number = [&](DeviceAttribute name) { return static_cast<cl_uint>(gpu.attribute(name)); };
   const DeviceDescription description{
       .type = CL_DEVICE_TYPE_GPU,
       .name = nameOf(gpu),
       .vendor = "NVIDIA Corporation",
       .vendorId = kPciVendorId,
+      .uuid = uuid,
       .computeUnits = number(MultiprocessorCount),
       .clockMegahertz = number(ClockKilohertz) / 1000,
+      .dotProducts = {.signed_accelerated = CL_TRUE,
+                      .unsigned_accelerated = CL_TRUE,
+                      .mixed_signedness_accelerated = CL_TRUE},
       .globalMemoryBytes = usableBytes,
       .maxAllocationBytes = usableBytes,
       .cacheBytes = number(L2CacheBytes),

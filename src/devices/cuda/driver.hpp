@@ -114,6 +114,7 @@ struct Driver {
   Entry<int*> deviceCount = "cuDeviceGetCount";
   Entry<int*, int> device = "cuDeviceGet";
   Entry<char*, int, int> deviceName = "cuDeviceGetName";
+  Entry<uint8_t*, int> deviceUuid = "cuDeviceGetUuid_v2";  ///< 16 bytes; this version tells MIG instances apart
   Entry<size_t*, int> deviceMemory = "cuDeviceTotalMem_v2";
   Entry<int*, DeviceAttribute, int> deviceAttribute = "cuDeviceGetAttribute";
   Entry<ContextHandle*, int> retainContext = "cuDevicePrimaryCtxRetain";

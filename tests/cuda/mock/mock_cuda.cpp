@@ -171,6 +171,10 @@ Result cuDeviceGetName(char* name, int room, int device) {
   std::snprintf(name, room, "Mock GPU %d", device);
   return kSuccess;
 }
+Result cuDeviceGetUuid_v2(uint8_t* uuid, int device) {
+  std::fill_n(uuid, 16, mock::kFirstUuidByte + device);
+  return kSuccess;
+}
 Result cuDeviceTotalMem_v2(size_t* bytes, int) {
   return answer(bytes, mock::kGpuBytes);
 }

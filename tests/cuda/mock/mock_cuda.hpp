@@ -14,6 +14,8 @@
 namespace lockstep::mock {
 
 inline constexpr size_t kGpuBytes = size_t{1} << 30;
+/// A GPU's UUID has this plus its number in every byte.
+inline constexpr int kFirstUuidByte = 0xA0;
 
 struct Launch {
   int gpu = 0;

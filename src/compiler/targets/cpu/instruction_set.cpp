@@ -9,6 +9,7 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/passes/absorb_dot_sums.hpp"
 #include "compiler/passes/lower_halves.hpp"
 #include "compiler/passes/widen/shuffles.hpp"
 #include "compiler/targets/target_constants.hpp"
@@ -87,6 +88,67 @@ Value* fuseHalves(CallInst& call) {
   });
 }
 
+/// Which operands of a dot primitive have signed bytes.
+std::array<bool, 2> signsOfDot(StringRef primitive) {
+  return {primitive == kSignedDotPrimitive, primitive != kUnsignedDotPrimitive};
+}
+
+/// Byte `index` of each element, widened to fill it.
+Value* byteOf(IRBuilder<>& builder, Value* elements, unsigned index, bool isSigned) {
+  const unsigned below = elements->getType()->getScalarSizeInBits() - 8;
+  Value* atTop = builder.CreateShl(elements, below - 8 * index);
+  return isSigned ? builder.CreateAShr(atTop, below) : builder.CreateLShr(atTop, below);
+}
+
+Value* dotByBytes(IRBuilder<>& builder, std::array<bool, 2> signs, CallInst& call) {
+  Value* sum = call.getArgOperand(2);
+  for (unsigned index = 0; index < 4; ++index) {
+    Value* left = byteOf(builder, call.getArgOperand(0), index, signs[0]);
+    sum = builder.CreateAdd(sum, builder.CreateMul(left, byteOf(builder, call.getArgOperand(1), index, signs[1])));
+  }
+  return sum;
+}
+
+/// The even bytes and the odd ones each take one multiplication of 16-bit pairs. That of byte pairs would saturate.
+Value* dotByPairs(unsigned lanes, std::array<bool, 2> signs, CallInst& call) {
+  const Intrinsic::ID id = lanes == 16  ? Intrinsic::x86_avx512_pmaddw_d_512
+                           : lanes == 8 ? Intrinsic::x86_avx2_pmadd_wd
+                                        : Intrinsic::x86_sse2_pmadd_wd;
+  return inPiecesOf(lanes, call, [&](IRBuilder<>& builder, Vectors operands) {
+    Type* shorts = FixedVectorType::get(builder.getInt16Ty(), 2 * lanes);
+    const auto products = [&](unsigned index) {
+      Value* left = byteOf(builder, builder.CreateBitCast(operands[0], shorts), index, signs[0]);
+      Value* right = byteOf(builder, builder.CreateBitCast(operands[1], shorts), index, signs[1]);
+      return builder.CreateIntrinsic(id, {left, right});
+    };
+    Value* even = products(0);
+    return builder.CreateAdd(operands[2], builder.CreateAdd(even, products(1)));
+  });
+}
+
+/// VNNI multiplies unsigned bytes by signed ones. Flipping the top bits of one operand moves it into the other range,
+/// and a second product, which depends only on the other operand, takes the difference back.
+Value* dotByVnni(unsigned lanes, std::array<bool, 2> signs, CallInst& call) {
+  const Intrinsic::ID id = lanes == 16  ? Intrinsic::x86_avx512_vpdpbusd_512
+                           : lanes == 8 ? Intrinsic::x86_avx512_vpdpbusd_256
+                                        : Intrinsic::x86_avx512_vpdpbusd_128;
+  const unsigned shared = call.getArgOperand(1)->getNumUses() > call.getArgOperand(0)->getNumUses() ? 1 : 0;
+  return inPiecesOf(lanes, call, [&](IRBuilder<>& builder, Vectors operands) -> Value* {
+    Type* bytes = FixedVectorType::get(builder.getInt8Ty(), 4 * lanes);
+    const auto dot = [&](Value* sum, Value* left, Value* right) {
+      return builder.CreateIntrinsic(id,
+                                     {sum, builder.CreateBitCast(left, bytes), builder.CreateBitCast(right, bytes)});
+    };
+    if (signs[0] != signs[1]) return dot(operands[2], operands[0], operands[1]);
+    const auto withShared = [&](Value* sum, Value* other) {
+      return signs[0] ? dot(sum, other, operands[shared]) : dot(sum, operands[shared], other);
+    };
+    Constant* topBits = ConstantInt::get(operands[2]->getType(), 0x80808080);
+    Value* moved = withShared(operands[2], builder.CreateXor(operands[1 - shared], topBits));
+    return builder.CreateSub(moved, withShared(Constant::getNullValue(topBits->getType()), topBits));
+  });
+}
+
 Value* exactEstimate(IRBuilder<>& builder, bool rsqrt, Value* operand) {
   if (rsqrt) operand = builder.CreateUnaryIntrinsic(Intrinsic::sqrt, operand);
   return builder.CreateFDiv(ConstantFP::get(operand->getType(), 1), operand);
@@ -151,8 +213,10 @@ InstructionSet::InstructionSet(const TargetMachine& machine) {
   convertsHalf_ = features.checkFeatures("+f16c");
   computesHalf_ = features.checkFeatures("+avx512fp16");
   level_ = Level::Sse;
+  hasVnni_ = features.checkFeatures("+avx512vnni,+avx512vl") || features.checkFeatures("+avxvnni");
   if (features.checkFeatures("+avx512f,+avx512vl,+avx512bw,+avx512dq")) {
     level_ = Level::Avx512;
+    hasVnni_ = features.checkFeatures("+avx512vnni");
     vectors_ = {
         .registerBytes = 64, .registerCount = 32, .smallestMaskedElement = 1, .hasGathers = true, .hasPermutes = true};
   } else if (features.checkFeatures("+avx2")) {
@@ -171,13 +235,24 @@ void InstructionSet::foldConstants(Function& function, unsigned subGroupSize) co
                                  .subGroupWidth = subGroupSize});
 }
 
+Value* InstructionSet::lowerDot(StringRef primitive, CallInst& call) const {
+  constexpr unsigned kFewestLanes = 4;
+  IRBuilder<> builder(&call);
+  if (level_ == Level::Portable) return dotByBytes(builder, signsOfDot(primitive), call);
+  const auto* type = dyn_cast<FixedVectorType>(call.getType());
+  const unsigned lanes = std::clamp(type == nullptr ? 1 : type->getNumElements(), kFewestLanes, vectors_.lanes());
+  return (hasVnni_ ? dotByVnni : dotByPairs)(lanes, signsOfDot(primitive), call);
+}
+
 void InstructionSet::lowerVectorPrimitives(Module& module) const {
+  for (Function& function : module) absorbDotSums(function);
   const EstimateInstruction& estimates = level_ == Level::Avx512 ? kAvx512Estimates
                                          : level_ == Level::Avx2 ? kAvxEstimates
                                                                  : kSseEstimates;
   const auto lower = [&](StringRef name, CallInst& call) -> Value* {
     IRBuilder<> builder(&call);
     Value* operand = call.getArgOperand(0);
+    if (isDotPrimitive(name)) return lowerDot(name, call);
     if (name == kScaleFloatPrimitive || name == kScaleDoublePrimitive) return scale(call);
     if (name != kPermutePrimitive) {
       const bool rsqrt = name == kRsqrtPrimitive;

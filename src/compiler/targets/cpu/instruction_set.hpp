@@ -4,9 +4,12 @@
 #include "compiler/analysis/vector_machine.hpp"
 
 namespace llvm {
+class CallInst;
 class Function;
 class Module;
+class StringRef;
 class TargetMachine;
+class Value;
 }  // namespace llvm
 
 namespace lockstep {
@@ -21,8 +24,8 @@ class InstructionSet {
   /// sums, so that every variant of a kernel rounds alike.
   void foldConstants(llvm::Function& function, unsigned subGroupSize) const;
 
-  /// Lowers the estimates, scalings and permutations, at every width. A scalar estimate has the same bits as a
-  /// vector's.
+  /// Lowers the estimates, scalings, dot products and permutations, at every width. A scalar estimate has the same bits
+  /// as a vector's.
   void lowerVectorPrimitives(llvm::Module& module) const;
 
   /// Replaces the operations on halves that the processor lacks. It follows all optimization.
@@ -34,7 +37,10 @@ class InstructionSet {
  private:
   enum class Level : unsigned char { Portable, Sse, Avx2, Avx512 };
 
+  llvm::Value* lowerDot(llvm::StringRef primitive, llvm::CallInst& call) const;
+
   Level level_ = Level::Portable;
+  bool hasVnni_ = false;
   bool hasFma_ = true;
   bool convertsHalf_ = true;
   bool computesHalf_ = false;

@@ -7,6 +7,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/analysis/item_function.hpp"
+#include "compiler/passes/absorb_dot_sums.hpp"
 #include "compiler/targets/nvptx/gpu_atomics.hpp"
 #include "compiler/targets/target_constants.hpp"
 #include "protocol/gpu_variant.hpp"
@@ -21,6 +22,9 @@ namespace {
 constexpr auto kInstructions = std::to_array<std::pair<StringLiteral, Intrinsic::ID>>({
     {kReciprocalPrimitive, Intrinsic::nvvm_rcp_approx_ftz_f},
     {kRsqrtPrimitive, Intrinsic::nvvm_rsqrt_approx_ftz_f},
+    {kUnsignedDotPrimitive, Intrinsic::nvvm_idp4a_u_u},
+    {kSignedDotPrimitive, Intrinsic::nvvm_idp4a_s_s},
+    {kMixedDotPrimitive, Intrinsic::nvvm_idp4a_u_s},
     {"__ls_approximate_sqrt", Intrinsic::nvvm_sqrt_approx_f},
     {"__ls_approximate_exp2", Intrinsic::nvvm_ex2_approx_ftz},
     {"__ls_approximate_log2", Intrinsic::nvvm_lg2_approx_f},
@@ -111,6 +115,7 @@ void foldGpuConstants(Function& function, unsigned architecture) {
 void lowerGpuPrimitives(Module& module) {
   for (Function& function : module) {
     if (function.isDeclaration()) continue;
+    absorbDotSums(function);
     lowerCalls(function);
     lowerGpuAtomics(function);
     lowerForeignIntrinsics(function);
