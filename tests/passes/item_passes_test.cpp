@@ -359,6 +359,14 @@ TEST(AvoidBackEndFaults, HidesTheMasksOfLoadsOnlyWithAvx512) {
   EXPECT_THAT(runPass("avoid-back-end-faults", text, {.cpu = "x86-64-v4"}), HasSubstr(" asm "));
   EXPECT_THAT(runPass("avoid-back-end-faults", text, {.cpu = "x86-64-v3"}), lacks(" asm "));
 }
+
+TEST(AvoidBackEndFaults, HidesAWideMaskInPiecesThatFitRegisters) {
+  const std::string text = R"(define <100 x i8> @f(ptr %p, <100 x i1> %mask) {
+      %v = call <100 x i8> @llvm.masked.load.v100i8.p0(ptr %p, <100 x i1> %mask, <100 x i8> poison)
+      ret <100 x i8> %v
+    })";
+  EXPECT_THAT(runPass("avoid-back-end-faults", text, {.cpu = "x86-64-v4"}), has(2, "call <64 x i1> asm "));
+}
 #endif
 
 }  // namespace

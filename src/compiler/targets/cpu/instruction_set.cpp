@@ -192,13 +192,18 @@ Value* permuteByRegisters(IRBuilder<>& builder, Value* vector, Value* indices, u
 /// Gives the user a copy of its AVX-512 mask that LLVM cannot see through.
 void hideMask(Use& use) {
   constexpr unsigned kNarrowestMaskRegister = 8;
+  constexpr unsigned kWidestMaskRegister = 64;
   IRBuilder<> builder(cast<Instruction>(use.getUser()));
   const unsigned lanes = cast<FixedVectorType>(use->getType())->getNumElements();
-  Value* mask = sliceVector(builder, use, 0, std::max(std::bit_ceil(lanes), kNarrowestMaskRegister));
-  auto* copy = InlineAsm::get(FunctionType::get(mask->getType(), {mask->getType()}, false), "", "=^Yk,0", false);
-  CallInst* call = builder.CreateCall(copy, mask);
-  call->setDoesNotAccessMemory();
-  use.set(sliceVector(builder, call, 0, lanes));
+  const unsigned padded = std::max(std::bit_ceil(lanes), kNarrowestMaskRegister);
+  Vectors masks = regroup(builder, {sliceVector(builder, use, 0, padded)}, std::min(padded, kWidestMaskRegister));
+  for (Value*& mask : masks) {
+    auto* copy = InlineAsm::get(FunctionType::get(mask->getType(), {mask->getType()}, false), "", "=^Yk,0", false);
+    CallInst* call = builder.CreateCall(copy, mask);
+    call->setDoesNotAccessMemory();
+    mask = call;
+  }
+  use.set(sliceVector(builder, regroup(builder, std::move(masks), padded).front(), 0, lanes));
 }
 
 }  // namespace
