@@ -293,6 +293,7 @@ TEST_F(SubGroups, ThoseThatTookTheSameWayAreActive) {
       {"bool done = false; while (!done) { if (way == sub_group_broadcast_first(way)) { RECORD done = true; } }",
        eachApart},
       {"while (true) { if (way == sub_group_broadcast_first(way)) { RECORD break; } }", eachApart},
+      {"int n = 0; while (n < 9) { if (n++ != way) continue; RECORD break; }", eachApart},
       {"for (int n = 0; n < way; ++n) in[i] += sub_group_elect(); RECORD", [](int) { return 0; }},
       {"barrier(CLK_LOCAL_MEM_FENCE); if (way != 3) { RECORD } barrier(CLK_LOCAL_MEM_FENCE);", allButLast},
       // A loop that may wait makes the CPU's work-items take turns.

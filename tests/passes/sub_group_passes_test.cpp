@@ -29,20 +29,27 @@ TEST(LowerGpuSubGroups, ThreadsVoteAtADivergentBranch) {
               AllOf(has(1, "ballot.sync(i32 -1,"), HasSubstr("shfl.sync.idx.i32(i32 %"), lacks("activemask")));
 }
 
-TEST(PinToIterations, ACallBeforeABreakGetsAWayBack) {
-  const std::string text = item(std::string(R"(br label %loop
-    loop:
-      %i = phi i32 [0, %entry], [%next, %latch]
-      %mine = icmp eq i32 %i, %x
+std::string shuffleOnLeaving(const std::string& phis) {
+  return item("br label %loop\nloop:\n" + phis + R"(
+      %next = load i32, ptr addrspace(1) %b
+      %mine = icmp eq i32 %next, %x
       br i1 %mine, label %leave, label %latch
-    leave:)") + kShuffle + R"(br label %end
+    leave:)" + kShuffle +
+                  R"(br label %end
     latch:
-      %next = add i32 %i, 1
       br label %loop
     end:)",
-                                kPrimitives);
-  EXPECT_THAT(runPass("pin-to-iterations", text),
-              AllOf(HasSubstr("[ %i, %leave ]"), has(2, "call void @__ls_sub_group_gather")));
+              kPrimitives);
+}
+
+TEST(PinToIterations, ACallBeforeABreakGetsAWayBack) {
+  EXPECT_THAT(runPass("pin-to-iterations", shuffleOnLeaving("")),
+              AllOf(has(3, "label %loop"), has(2, "call void @__ls_sub_group_gather")));
+}
+
+TEST(PinToIterations, DoesNotTrustTheOrderOfOptimizedCode) {
+  EXPECT_THAT(runPass("pin-to-iterations", shuffleOnLeaving("%i = phi i32 [0, %entry], [%next, %latch]")),
+              has(2, "label %loop"));
 }
 
 TEST(PinToIterations, LeavesCallsOutsideLoopsAlone) {

@@ -31,14 +31,17 @@ MapVector<Function*, Blocks> findCallers(Function& callee) {
   return callers;
 }
 
-/// The blocks from the header to the loop's last one, with those in between that leave it for good.
+/// The loop's blocks and those among them that leave it for good, up to its last one or to where its condition leads.
 SmallVector<BasicBlock*> bodyInSource(const Loop& loop, const DominatorTree& dominators) {
   SmallVector<BasicBlock*> body;
   BasicBlock* header = loop.getHeader();
   for (BasicBlock& block : make_range(header->getIterator(), header->getParent()->end())) {
     if (dominators.isReachableFromEntry(&block) && dominators.dominates(header, &block)) body.push_back(&block);
   }
-  while (!loop.contains(body.back())) body.pop_back();
+  auto* end = find_if(reverse(body), [&](const BasicBlock* block) { return loop.contains(block); }).base();
+  auto* after =
+      std::find_if(end, body.end(), [&](BasicBlock* block) { return is_contained(successors(header), block); });
+  body.erase(after != body.end() ? after : end, body.end());
   return body;
 }
 
@@ -47,7 +50,6 @@ void addWayBack(BasicBlock& block, BasicBlock& header) {
   block.getTerminator()->eraseFromParent();
   IRBuilder<> builder(&block);
   builder.CreateCondBr(builder.CreateIsNull(createBallot(builder, builder.getFalse())), rest, &header);
-  for (PHINode& phi : header.phis()) phi.addIncoming(&phi, &block);
 }
 
 void pin(Function& function, const Blocks& calling) {
@@ -60,8 +62,10 @@ void pin(Function& function, const Blocks& calling) {
     SmallVector<BasicBlock*> callers = bodyInSource(*loop, dominators);
     erase_if(callers, [&](const BasicBlock* block) { return !calling.contains(block); });
     if (callers.empty()) continue;
+    // A loop with phis has been optimized, as in SPIR-V, and what follows it may then stand anywhere.
+    const bool isInSourceOrder = loop->getHeader()->phis().empty();
     for (BasicBlock* block : callers) {
-      if (!loop->contains(block)) waysBack[block] = loop->getHeader();
+      if (isInSourceOrder && !loop->contains(block)) waysBack[block] = loop->getHeader();
     }
     for (BasicBlock* block : loop->blocks()) {
       if (loop->isLoopLatch(block) || (loop->isLoopExiting(block) && block != loop->getHeader())) ends.insert(block);
