@@ -18,7 +18,9 @@ void completeList(Function& kernel, StringRef name) {
   SmallVector<Metadata*> texts;
   for (unsigned index = 0; index < kernel.arg_size(); ++index) {
     Metadata* text = given != nullptr && index < given->getNumOperands() ? given->getOperand(index).get() : nullptr;
-    texts.push_back(isa_and_present<MDString>(text) ? text : MDString::get(kernel.getContext(), ""));
+    const bool isKnown = isa_and_present<MDString>(text) && cast<MDString>(text)->getLength() != 0;
+    const std::string standIn = name == "kernel_arg_name" ? "arg" + std::to_string(index) : "";
+    texts.push_back(isKnown ? text : MDString::get(kernel.getContext(), standIn));
   }
   kernel.setMetadata(name, MDNode::get(kernel.getContext(), texts));
 }
