@@ -45,6 +45,8 @@ std::vector<Counterpart> counterparts() {
        "SPV_KHR_integer_dot_product"},
       {"cl_khr_spirv_linkonce_odr", {}, "SPV_KHR_linkonce_odr"},
       {"cl_khr_spirv_no_integer_wrap_decoration", {}, "SPV_KHR_no_integer_wrap_decoration"},
+      {"__opencl_c_ext_fp16_global_atomic_add", {CapabilityAtomicFloat16AddEXT}, "SPV_EXT_shader_atomic_float16_add"},
+      {"__opencl_c_ext_fp16_global_atomic_min_max", {CapabilityAtomicFloat16MinMaxEXT}},
       {"__opencl_c_ext_fp32_global_atomic_add",
        {CapabilityAtomicFloat32AddEXT, CapabilityAtomicFloat64AddEXT},
        "SPV_EXT_shader_atomic_float_add"},

@@ -28,7 +28,7 @@ add_translated_module(${folder}/parts.cl parts.spv -O0 -g)
 file(GLOB listings CONFIGURE_DEPENDS ${folder}/*.spvasm)
 foreach(listing ${listings})
   cmake_path(GET listing STEM name)
-  add_module(${listing} ${name}.spv COMMAND ${LOCKSTEP_SPIRV_AS} --target-env spv1.2 ${listing} -o ${name}.spv)
+  add_module(${listing} ${name}.spv COMMAND ${LOCKSTEP_SPIRV_AS} --target-env spv1.4 ${listing} -o ${name}.spv)
 endforeach()
 configure_file(modules/kernels.cl kernels.cl COPYONLY)
 

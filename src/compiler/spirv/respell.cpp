@@ -5,6 +5,7 @@
 #include <spirv-tools/libspirv.hpp>
 #include <spirv/unified1/spirv.hpp>
 
+#include <algorithm>
 #include <map>
 #include <string_view>
 
@@ -12,7 +13,9 @@ namespace lockstep {
 namespace {
 
 constexpr std::string_view kLibrary = "OpenCL.std";
+constexpr size_t kVersionWord = 1;
 constexpr size_t kBoundWord = 3;
+constexpr uint32_t kFirstVersionThatListsAllVariables = 0x10400;
 
 bool isDebugInfo(const spv_parsed_instruction_t& instruction) {
   if (instruction.opcode == spv::OpLine || instruction.opcode == spv::OpNoLine) return true;
@@ -40,7 +43,11 @@ class Respeller {
     const spvtools::Context context(kSpirvEnvironment);
     const spv_result_t result =
         spvBinaryParse(context.CContext(), this, module.data(), module.size(), nullptr, onInstruction, nullptr);
-    if (result != SPV_SUCCESS) output_ = module;
+    if (result != SPV_SUCCESS) {
+      output_ = module;
+    } else if (reader == Reader::Validator && module[kVersionWord] >= kFirstVersionThatListsAllVariables) {
+      completeInterfaces();
+    }
   }
 
   SpirvWords take() { return std::move(output_); }
@@ -58,6 +65,10 @@ class Respeller {
         break;
       case spv::OpMemoryModel:
         if (library_ == 0 && !isForValidator) importLibrary();
+        break;
+      case spv::OpEntryPoint: entryPoints_.push_back(output_.size()); break;
+      case spv::OpVariable:
+        if (instruction.words[3] != spv::StorageClassFunction) variables_.push_back(id);
         break;
       case spv::OpTypeBool: scalarBits_[id] = 1; break;
       case spv::OpTypeFloat:
@@ -78,6 +89,21 @@ class Respeller {
       default: break;
     }
     output_.insert(output_.end(), instruction.words, instruction.words + instruction.num_words);
+  }
+
+  /// Khronos's translator leaves out some of the variables that a kernel uses. To list more than those is allowed.
+  void completeInterfaces() {
+    for (auto start = entryPoints_.rbegin(); start != entryPoints_.rend(); ++start) {
+      const auto entry = output_.begin() + static_cast<ptrdiff_t>(*start);
+      const auto end = entry + (*entry >> spv::WordCountShift);
+      // The name ends with the first word whose last byte is zero.
+      const auto listed = std::find_if(entry + 3, end, [](uint32_t word) { return word >> 24 == 0; }) + 1;
+      SpirvWords missing = variables_;
+      std::erase_if(missing, [&](uint32_t id) { return std::find(listed, end, id) != end; });
+      if (end - entry + missing.size() > spv::OpCodeMask) continue;
+      *entry += missing.size() << spv::WordCountShift;
+      output_.insert(end, missing.begin(), missing.end());
+    }
   }
 
   void importLibrary() {
@@ -135,6 +161,8 @@ class Respeller {
   Reader reader_;
   SpirvWords output_;
   uint32_t library_ = 0;
+  std::vector<size_t> entryPoints_;  ///< where they start in the output
+  SpirvWords variables_;             ///< those outside functions
   // By the id of the type.
   std::map<uint32_t, uint32_t> scalarBits_;
   std::map<uint32_t, uint32_t> firstMembers_;
