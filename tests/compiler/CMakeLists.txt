@@ -1,3 +1,5 @@
 lockstep_add_tests(compiler-tests LIBRARIES lockstep_compiler)
-add_dependencies(compiler-tests lockstep-compiler)
+add_dependencies(compiler-tests lockstep-compiler spirv-modules)
+find_program(LOCKSTEP_OLD_TRANSLATOR llvm-spirv-15 REQUIRED)
+set_source_files_properties(ptx_test.cpp PROPERTIES COMPILE_DEFINITIONS SPIRV_TRANSLATOR="${LOCKSTEP_OLD_TRANSLATOR}")
 target_compile_definitions(compiler-tests PRIVATE WORKLOADS="${PROJECT_SOURCE_DIR}/bench/workloads")

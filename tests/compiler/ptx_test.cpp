@@ -5,6 +5,7 @@
 #include "compiler/codegen/build_variant.hpp"
 #include "compiler/codegen/program_listing.hpp"
 #include "compiler/requests.hpp"
+#include "support/spirv.hpp"
 
 namespace lockstep::test {
 namespace {
@@ -106,7 +107,11 @@ class Ptxas : public testing::Test {
   }
 
   void expectAssembles(const std::string& source, const std::string& options = "") {
-    const std::string ptx = listProgram(buildForGpu(source, options), GpuTarget{"sm_90"}, Listing::Assembly);
+    expectBinaryAssembles(buildForGpu(source, options));
+  }
+
+  void expectBinaryAssembles(const std::string& binary) {
+    const std::string ptx = listProgram(binary, GpuTarget{"sm_90"}, Listing::Assembly);
     EXPECT_THAT(ptx, Not(HasSubstr(".extern .func")));
     const std::string file = folder_.write("program.ptx", ptx);
     const CommandResult result = runShell(std::string(kPtxas) + " -O0 -arch=sm_90 -o /dev/null '" + file + "'");
@@ -181,6 +186,17 @@ TEST_F(Ptxas, AssemblesVariablesAndUnusualNames) {
 TEST(Ptx, HasOneInstructionForADotProductAndItsSum) {
   EXPECT_THAT(ptxOf("n[0] += dot_4x8packed_ss_int(n[1], n[2]);"),
               AllOf(HasSubstr("dp4a.s32.s32"), Not(HasSubstr(", 0;\n\tadd.s32"))));
+}
+
+TEST_F(Ptxas, AssemblesSpirv) {
+  for (const std::string name : {"translator_O0", "translator_O2", "back_end_O0", "back_end_O2", "wide_arithmetic"}) {
+    const ProgramReply reply = answer(CompileRequest{.source = spirvTestFile(name + ".spv"),
+                                                     .dialect = gpuDialect(227U << 10),
+                                                     .language = SourceLanguage::Spirv,
+                                                     .translator = SPIRV_TRANSLATOR});
+    ASSERT_EQ(reply.log, "") << name;
+    expectBinaryAssembles(reply.binary);
+  }
 }
 
 TEST_F(Ptxas, AssemblesCxx) {

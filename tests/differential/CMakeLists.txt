@@ -12,3 +12,5 @@ add_test(NAME differential.1 COMMAND differential 150 150)
 add_test(NAME differential.oclgrind COMMAND differential 0 30 --oracle ${OCLGRIND_ICD})
 add_test(NAME differential.planted COMMAND differential 0 40 --plant --oracle ${OCLGRIND_ICD})
 add_test(NAME differential.checked COMMAND differential 0 15 --check --variants 1)
+# Seeds for which Clang's own back end writes valid modules.
+add_test(NAME differential.spirv COMMAND differential 7 7 --variants 1 "--spirv=${LOCKSTEP_CLANG} -O2")

@@ -1,10 +1,15 @@
 // The same kernels, from each producer of SPIR-V.
+#include <gmock/gmock.h>
+
 #include <array>
 
-#include "spirv/modules.hpp"
+#include "support/cl_test.hpp"
+#include "support/spirv.hpp"
 
 namespace lockstep::test {
 namespace {
+
+using testing::ElementsAre;
 
 class Producer : public ClTest, public testing::WithParamInterface<std::string> {
  protected:
@@ -19,11 +24,11 @@ class Producer : public ClTest, public testing::WithParamInterface<std::string> 
     return read(out);
   }
 
-  Program program_ = buildFromSpirv(*this, moduleFile(GetParam() + ".spv"));
+  Program program_ = buildFromSpirv(*this, spirvTestFile(GetParam() + ".spv"));
 };
 
 TEST_P(Producer, GivesTheBitsOfTheSource) {
-  const Program source = buildProgram(moduleFile("kernels.cl"), "-cl-std=CL2.0");
+  const Program source = buildProgram(spirvTestFile("kernels.cl"), "-cl-std=CL2.0");
   for (const char* name : {"arithmetic", "groups", "variables"}) {
     EXPECT_EQ(outputOf(program_, name), outputOf(source, name)) << name;
   }

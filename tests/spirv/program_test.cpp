@@ -1,13 +1,18 @@
 // The API's calls on programs from SPIR-V.
 #include <CL/cl_ext.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 #include <array>
 
-#include "spirv/modules.hpp"
+#include "support/cl_test.hpp"
+#include "support/spirv.hpp"
 
 namespace lockstep::test {
 namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
 
 class Spirv : public ClTest {
  protected:
@@ -30,7 +35,7 @@ class Spirv : public ClTest {
     return read(out)[0];
   }
 
-  std::string specialized_ = moduleFile("specialized.spv");
+  std::string specialized_ = spirvTestFile("specialized.spv");
 };
 
 template <class T>
@@ -51,8 +56,8 @@ TEST_F(Spirv, SaysWhyAModuleIsRefused) {
   EXPECT_THAT(refusalOf("kernel void source() {} "), HasSubstr("magic number"));
   EXPECT_THAT(refusalOf(specialized_ + '\0'), HasSubstr("multiple of 4"));
   EXPECT_THAT(refusalOf(specialized_.substr(0, specialized_.size() - 8)), HasSubstr("not valid"));
-  EXPECT_THAT(refusalOf(moduleFile("shader.spv")), HasSubstr("Vulkan"));
-  EXPECT_THAT(refusalOf(moduleFile("narrow_addresses.spv")), HasSubstr("64-bit"));
+  EXPECT_THAT(refusalOf(spirvTestFile("shader.spv")), HasSubstr("Vulkan"));
+  EXPECT_THAT(refusalOf(spirvTestFile("narrow_addresses.spv")), HasSubstr("64-bit"));
   EXPECT_THAT(refusalOf(std::string(specialized_).replace(5, 1, "\6")), HasSubstr("SPIR-V 1.6"));
   for (auto word = specialized_.begin(); word != specialized_.end(); word += 4) std::reverse(word, word + 4);
   EXPECT_THAT(refusalOf(specialized_), HasSubstr("byte order"));
@@ -95,7 +100,7 @@ TEST_F(Spirv, GivesABinary) {
 }
 
 TEST_F(Spirv, LinksWithASourceInBothDirections) {
-  const Program spirv = createFromSpirv(*this, moduleFile("parts.spv"));
+  const Program spirv = createFromSpirv(*this, spirvTestFile("parts.spv"));
   EXPECT_EQ(clBuildProgram(spirv, 0, nullptr, "", nullptr, nullptr), CL_BUILD_PROGRAM_FAILURE);
   EXPECT_THAT(buildLog(spirv), HasSubstr("undefined function 'imported'"));
 
@@ -114,7 +119,7 @@ TEST_F(Spirv, LinksWithASourceInBothDirections) {
 }
 
 TEST_F(Spirv, HasTheInstructionsWithTwoResults) {
-  const Program program = buildFromSpirv(*this, moduleFile("wide_arithmetic.spv"));
+  const Program program = buildFromSpirv(*this, spirvTestFile("wide_arithmetic.spv"));
   const Buffer<int> out = zeros<int>(8);
   run(createKernel(program, "main"), {{1}}, out, std::array{3, -2});
   EXPECT_THAT(read(out), ElementsAre(1, 1, 5, 1, -6, 2, -6, -1));

@@ -5,6 +5,9 @@
 
 namespace lockstep::test {
 
+/// A file that the build has made from those in tests/spirv/modules.
+std::string spirvTestFile(const std::string& name);
+
 /// What a command such as `clang-22 -O2` makes of an OpenCL C source.
 std::string compileToSpirv(const std::string& clang, const std::string& source);
 
