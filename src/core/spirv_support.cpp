@@ -60,9 +60,8 @@ std::vector<Counterpart> counterparts() {
 
 void addSpirvExtensions(std::vector<std::string>& extensions) {
   if (!spirvTranslator().isFound()) return;
-  extensions.insert(extensions.end(),
-                    {kIlProgram, "cl_khr_expect_assume", "cl_khr_spirv_extended_debug_info",
-                     "cl_khr_spirv_linkonce_odr", "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_spirv_queries"});
+  extensions.insert(extensions.end(), {kIlProgram, "cl_khr_expect_assume", "cl_khr_spirv_linkonce_odr",
+                                       "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_spirv_queries"});
 }
 
 bool takesSpirv(const DeviceDescription& device) {
