@@ -215,7 +215,7 @@ constexpr auto kTable = std::to_array<Entry>({
     {"reconcile-calls", [](Job& job) { reconcileCalls(job.module); }},
     {"call-builtins-for-math", [](Job& job) { callBuiltinsForMath(job.module); }},
     {"lower-printf", runLowerPrintf},
-    {"repair-destructor-calls", [](Job& job) { repairDestructorCalls(job.module); }},
+    {"repair-lifetimes", [](Job& job) { repairLifetimes(job.module); }},
     {"gather-constructors", [](Job& job) { gatherConstructors(job.module); }},
     {"move-program-globals", [](Job& job) { moveProgramGlobals(job.module, cpuDialect().maxGlobalVariableBytes); }},
     {"pin-to-iterations", [](Job& job) { pinToIterations(job.module); }},

@@ -40,15 +40,15 @@ TEST(LowerPrintf, StoresAHeaderATagAndTheValue) {
   EXPECT_TRUE(leavesAlone("lower-printf", caller + "define i32 @printf(ptr addrspace(2), ...) { ret i32 0 }"));
 }
 
-TEST(RepairDestructorCalls, PassesTheObjectThatTheStubIsNamedAfter) {
-  EXPECT_THAT(runPass("repair-destructor-calls", R"(@object = addrspace(1) global i32 0
+TEST(RepairLifetimes, PassesTheObjectThatTheStubIsNamedAfter) {
+  EXPECT_THAT(runPass("repair-lifetimes", R"(@object = addrspace(1) global i32 0
                 declare void @destroy(ptr addrspace(4))
                 define internal void @__dtor_object() {
                   call void @destroy(ptr null)
                   ret void
                 })"),
               HasSubstr("@destroy(ptr addrspace(4) addrspacecast (ptr addrspace(1) @object"));
-  EXPECT_TRUE(leavesAlone("repair-destructor-calls", kPlain));
+  EXPECT_TRUE(leavesAlone("repair-lifetimes", kPlain));
 }
 
 TEST(GatherConstructors, MakesAKernelForEachEndOfTheProgramsLife) {

@@ -123,7 +123,7 @@ class TranslateAction final : public clang::ASTFrontendAction {
     if (!compiler.getDiagnostics().hasErrorOccurred()) {
       result.module = generator_->ReleaseModule();
       InlineBodyKeeper::define(*result.module);
-      if (compiler.getLangOpts().CPlusPlus) repairDestructorCalls(*result.module);
+      if (compiler.getLangOpts().CPlusPlus) repairLifetimes(*result.module);
       embedSources(*result.module, compiler.getSourceManager());
       if (ti_ != nullptr) ti_->finish(*result.module);
     }

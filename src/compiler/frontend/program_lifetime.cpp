@@ -17,6 +17,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr StringLiteral kConstructorList = "llvm.global_ctors";
+
 using Calls = SmallVector<CallInst*>;
 
 Calls directCalls(Function& function) {
@@ -42,9 +44,23 @@ void refuseGuardedStatics(const Module& module) {
   }
 }
 
+/// An entry may name its object, and Clang leaves that in another address space than the entry's type has.
+void repairConstructorList(Module& module) {
+  GlobalVariable* list = module.getNamedGlobal(kConstructorList);
+  if (list == nullptr) return;
+  SmallVector<Constant*> entries;
+  for (Value* operand : list->getInitializer()->operands()) {
+    auto& entry = *cast<ConstantStruct>(operand);
+    Constant* object =
+        ConstantExpr::getPointerBitCastOrAddrSpaceCast(entry.getOperand(2), entry.getType()->getElementType(2));
+    entries.push_back(ConstantStruct::get(entry.getType(), {entry.getOperand(0), entry.getOperand(1), object}));
+  }
+  list->setInitializer(ConstantArray::get(cast<ArrayType>(list->getValueType()), entries));
+}
+
 /// In the order in which they run.
 SmallVector<Function*> takeConstructors(Module& module) {
-  GlobalVariable* list = module.getNamedGlobal("llvm.global_ctors");
+  GlobalVariable* list = module.getNamedGlobal(kConstructorList);
   if (list == nullptr) return {};
   std::multimap<uint64_t, Function*> byPriority;
   for (unsigned index = 0; const Constant* entry = list->getInitializer()->getAggregateElement(index); ++index) {
@@ -102,7 +118,8 @@ Function& lifetimeKernel(Module& module, const char* name) {
   return *kernel;
 }
 
-void repairDestructorCalls(Module& module) {
+void repairLifetimes(Module& module) {
+  repairConstructorList(module);
   for (Function& stub : module) {
     StringRef variable = stub.getName();
     if (!stub.hasLocalLinkage() || !variable.consume_front("__dtor_")) continue;
