@@ -16,7 +16,8 @@ inline constexpr const char* kFinalizerKernel = "lockstep.finalize";
 llvm::Function& lifetimeKernel(llvm::Module& module, const char* name);
 
 /// Gives each destructor of a program-scope object, and each entry of the constructors' list, its object. Clang 22 has
-/// a null pointer there, or one to another address space. Needs: the module as Clang has left it, since only its name ties a call to its object.
+/// a null pointer there, or one to another address space. Needs: the module as Clang has left it, since only its name
+/// ties a call to its object.
 void repairLifetimes(llvm::Module& module);
 
 /// Calls the constructors from kInitializerKernel, and the destructors, last first, from kFinalizerKernel.

@@ -61,7 +61,8 @@ DeviceDescription describeCpu() {
       .nativeVectorBytes = vectorBytes(cpu),
       .dotProducts = {.signed_accelerated = hasVnni,
                       .unsigned_accelerated = hasVnni,
-                      .mixed_signedness_accelerated = hasVnni},
+                      .mixed_signedness_accelerated = hasVnni,
+                      .accumulating_saturating_mixed_signedness_accelerated = hasVnni},
       .globalMemoryBytes = hostMemoryBudget(),
       .maxAllocationBytes = hostMemoryBudget() / 16 * 15,  // leaves room for the other objects
       .cacheBytes = lastLevelCacheBytes(),

@@ -5,6 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/IntrinsicsX86.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/MC/MCSubtargetInfo.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -126,12 +127,32 @@ Value* dotByPairs(unsigned lanes, std::array<bool, 2> signs, CallInst& call) {
   });
 }
 
+/// VNNI also adds with saturation. If such an addition is the call's one use, the call takes over its other term.
+bool absorbSaturatingSum(CallInst& call) {
+  using namespace PatternMatch;
+  Value* term = nullptr;
+  if (!call.hasOneUse() || !match(call.getArgOperand(2), m_Zero())) return false;
+  auto* sum = cast<Instruction>(call.user_back());
+  if (sum->getParent() != call.getParent() ||
+      !match(sum, m_c_Intrinsic<Intrinsic::sadd_sat>(m_Specific(&call), m_Value(term)))) {
+    return false;
+  }
+  call.moveBefore(sum->getIterator());
+  call.setArgOperand(2, term);
+  sum->replaceAllUsesWith(&call);
+  sum->eraseFromParent();
+  return true;
+}
+
 /// VNNI multiplies unsigned bytes by signed ones. Flipping the top bits of one operand moves it into the other range,
 /// and a second product, which depends only on the other operand, takes the difference back.
 Value* dotByVnni(unsigned lanes, std::array<bool, 2> signs, CallInst& call) {
-  const Intrinsic::ID id = lanes == 16  ? Intrinsic::x86_avx512_vpdpbusd_512
-                           : lanes == 8 ? Intrinsic::x86_avx512_vpdpbusd_256
-                                        : Intrinsic::x86_avx512_vpdpbusd_128;
+  constexpr std::array kWrapping = {Intrinsic::x86_avx512_vpdpbusd_128, Intrinsic::x86_avx512_vpdpbusd_256,
+                                    Intrinsic::x86_avx512_vpdpbusd_512};
+  constexpr std::array kSaturating = {Intrinsic::x86_avx512_vpdpbusds_128, Intrinsic::x86_avx512_vpdpbusds_256,
+                                      Intrinsic::x86_avx512_vpdpbusds_512};
+  const bool saturates = signs[0] != signs[1] && absorbSaturatingSum(call);
+  const Intrinsic::ID id = (saturates ? kSaturating : kWrapping)[lanes / 8];
   const unsigned shared = call.getArgOperand(1)->getNumUses() > call.getArgOperand(0)->getNumUses() ? 1 : 0;
   return inPiecesOf(lanes, call, [&](IRBuilder<>& builder, Vectors operands) -> Value* {
     Type* bytes = FixedVectorType::get(builder.getInt8Ty(), 4 * lanes);
