@@ -73,7 +73,7 @@ TEST(Source, MacrosDescribeTheDevice) {
   const auto holds = [](const std::string& condition, const char* options) {
     EXPECT_THAT(build("#if !(" + condition + ")\n#error\n#endif", options), buildsSilently()) << condition;
   };
-  holds("__OPENCL_VERSION__ == 300 && __OPENCL_C_VERSION__ == 120 && __IMAGE_SUPPORT__ && __ENDIAN_LITTLE__", "");
+  holds("__OPENCL_VERSION__ == 310 && __OPENCL_C_VERSION__ == 120 && __IMAGE_SUPPORT__ && __ENDIAN_LITTLE__", "");
   holds("cl_khr_fp64 && cl_khr_subgroups && cl_khr_fp16 && !defined __opencl_c_fp64", "");
   holds("__opencl_c_int64 && __opencl_c_subgroups && !defined __opencl_c_pipes", "-cl-std=CL3.0");
   holds(
