@@ -32,6 +32,7 @@
 #include "compiler/passes/lower_atomics.hpp"
 #include "compiler/passes/lower_halves.hpp"
 #include "compiler/passes/lower_work_item_ids.hpp"
+#include "compiler/passes/narrow_inductions.hpp"
 #include "compiler/passes/outline_scalar_tails.hpp"
 #include "compiler/passes/pin_to_iterations.hpp"
 #include "compiler/passes/promote_locally.hpp"
@@ -237,6 +238,7 @@ constexpr auto kTable = std::to_array<Entry>({
     {"split-vectors", [](Job& job) { splitVectors(job.function(), job.passes); }},
     {"unroll-row-walks", [](Job& job) { unrollRowWalks(job.item(), job.passes, job.gang().lanes); }},
     {"unroll-streams", [](Job& job) { unrollStreams(job.item(), job.passes, job.gang().lanes); }},
+    {"narrow-inductions", [](Job& job) { narrowInductions(job.function(), job.passes); }},
     {"outline-scalar-tails", [](Job& job) { outlineScalarTails(job.function(), job.passes); }},
     {"outline-retry-loops", [](Job& job) { outlineRetryLoops(job.function(), job.passes); }},
     {"drop-private-volatility", [](Job& job) { dropPrivateVolatility(job.function()); }},

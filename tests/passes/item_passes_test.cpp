@@ -271,6 +271,22 @@ TEST(NormalizeControlFlow, GivesOneExitToALoopThatBecomesANest) {
   EXPECT_THAT(runPass("normalize-control-flow", text), AllOf(HasSubstr("head.outer"), HasSubstr("loop.exit.guard")));
 }
 
+TEST(NarrowInductions, NarrowsOnlyACounterWhoseValuesFit) {
+  const auto countingTo = [](const std::string& end) {
+    return item(R"(%low = and i32 %x, 127
+        %first = zext i32 %low to i64
+        br label %loop
+      loop:
+        %i = phi i64 [%first, %entry], [%next, %loop]
+        store i64 %i, ptr addrspace(1) %a
+        %next = add i64 %i, 128
+        %more = icmp slt i64 %next, )" +
+                end + "\nbr i1 %more, label %loop, label %done\ndone:");
+  };
+  EXPECT_THAT(runPass("narrow-inductions", countingTo("1000")), AllOf(HasSubstr("phi i32"), lacks("phi i64")));
+  EXPECT_TRUE(leavesAlone("narrow-inductions", countingTo("2147483647")));
+}
+
 TEST(SplitInductions, SplitsOnlyAroundBarriers) {
   const std::string phi = "%at = phi i32 [%x, %entry], [%at.next, %loop]";
   const std::string body = "store i32 %at, ptr addrspace(1) %a\n%at.next = add i32 %at, %n\n";

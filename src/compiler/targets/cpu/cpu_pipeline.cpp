@@ -15,6 +15,7 @@
 #include "compiler/passes/isolate_indices.hpp"
 #include "compiler/passes/keep_variables.hpp"
 #include "compiler/passes/lower_atomics.hpp"
+#include "compiler/passes/narrow_inductions.hpp"
 #include "compiler/passes/outline_scalar_tails.hpp"
 #include "compiler/passes/split_inductions.hpp"
 #include "compiler/targets/cpu/instruction_set.hpp"
@@ -27,6 +28,7 @@ using namespace llvm;
 
 namespace {
 
+constexpr StringLiteral kNarrowUses = "instcombine<no-verify-fixpoint>";
 /// Without a gang, an item's own loops may still be vectorized.
 constexpr StringLiteral kOptimizeScalar =
     "jump-threading,gvn,loop-mssa(licm<allowspeculation>),loop(indvars),loop-vectorize,slp-vectorizer,"
@@ -65,6 +67,7 @@ class Pipeline {
                      });
     chooseLanes();
     common_.optimizeItem(lanes_, BarrierCost::Region);
+    if (lanes_ > 1 && common_.isTuned() && narrowInductions(item(), passes())) passes().run(item(), kNarrowUses);
     if (lanes_ == 1 && common_.isTuned()) outlineScalarTails(item(), passes());
     outlineRetryLoops(item(), passes());
     formRegions();
