@@ -73,12 +73,11 @@ using DeviceTest = ApiTest;
 
 TEST_F(DeviceTest, AnswersEveryQueryOfTheStandard) {
   expectQueryRules(clGetDeviceInfo, device(), CL_DEVICE_NAME, wrong<cl_device_id>(), CL_INVALID_DEVICE);
-  // The gaps in the numbering are reserved for extensions.
-  const auto isReserved = [](cl_device_info name) { return name == 0x105F || (name >= 0x106A && name <= 0x106E); };
-  for (cl_device_info name = CL_DEVICE_TYPE; name <= CL_DEVICE_LATEST_CONFORMANCE_VERSION_PASSED; ++name) {
+  constexpr cl_device_info kGap = 0x105F;
+  constexpr cl_device_info kLast = CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR;
+  for (cl_device_info name = CL_DEVICE_TYPE; name <= kLast; ++name) {
     size_t size = 0;
-    EXPECT_EQ(clGetDeviceInfo(device(), name, 0, nullptr, &size), isReserved(name) ? CL_INVALID_VALUE : CL_SUCCESS)
-        << name;
+    EXPECT_EQ(clGetDeviceInfo(device(), name, 0, nullptr, &size), name == kGap ? CL_INVALID_VALUE : CL_SUCCESS) << name;
   }
 }
 

@@ -64,6 +64,8 @@ TEST(BuildOptions, RefusalsNameTheOption) {
   expectRefusal("-w -cl-quick", BuildStep::Compile, "'-cl-quick'");
   expectRefusal("-DA stray", BuildStep::Compile, "'stray'");
   expectRefusal("-cl-std=CL9.9", BuildStep::Compile, "CL9.9");
+  EXPECT_THROW(parseBuildOptions("-cl-std=CL3.1", BuildStep::Compile, /*tiDsp=*/true), InvalidOption);
+  EXPECT_THROW(parseBuildOptions("-cl-std=CLC++", BuildStep::Compile, /*tiDsp=*/true), InvalidOption);
   expectRefusal("-w -I", BuildStep::Compile, "'-I' needs a value");
   expectRefusal("-I \"a b", BuildStep::Compile, "not closed");
   expectRefusal("-create-library", BuildStep::Compile, "'-create-library'");
