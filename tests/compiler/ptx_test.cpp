@@ -135,8 +135,8 @@ TEST_F(Ptxas, AssemblesEveryFamilyOfBuiltins) {
            "n[i] = convert_char_sat_rte(f[i]) + convert_ulong_sat(d[i]) + convert_float_rtz(w[i]);",
            "vstore_half4_rtn(vload_half4(i, (global half*)n), i, (local half*)l);",
            "vstore_half(d[i], i, (global half*)n);",
-           "h[i] = exp(h[i]) + sqrt(h[1]) / fmin(h[2], rint(h[3])) + fma(h[4], h[5], copysign(h[6], h[7])) + "
-           "(half)d[i];",
+           "h[i] = exp(h[i]) + sqrt(h[1]) / fmin(h[2], rint(h[3]));",
+           "h[i] = fma(h[4], h[5], copysign(h[6], h[7])) + (half)d[i];",
            "h[i] = convert_half_rtp(w[i]) + (half)w[1] + convert_long_sat(h[1]) + work_group_reduce_add(h[2]);",
            R"(atomic_half* p = n[0] ? (atomic_half*)h : (atomic_half*)l; atomic_store(p, atomic_load(p));
               h[i] = atomic_fetch_sub(p, 1) + atomic_fetch_max(p, 2) + atomic_exchange(p, 3);)",

@@ -93,8 +93,9 @@ class Respeller {
 
   /// Khronos's translator leaves out some of the variables that a kernel uses. To list more than those is allowed.
   void completeInterfaces() {
-    for (auto start = entryPoints_.rbegin(); start != entryPoints_.rend(); ++start) {
-      const auto entry = output_.begin() + static_cast<ptrdiff_t>(*start);
+    // Last first, as an insertion moves what follows it.
+    for (size_t index = entryPoints_.size(); index-- > 0;) {
+      const auto entry = output_.begin() + static_cast<ptrdiff_t>(entryPoints_[index]);
       const auto end = entry + (*entry >> spv::WordCountShift);
       // The name ends with the first word whose last byte is zero.
       const auto listed = std::find_if(entry + 3, end, [](uint32_t word) { return word >> 24 == 0; }) + 1;
