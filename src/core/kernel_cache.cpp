@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "core/cache_eviction.hpp"
 #include "core/compiler_client.hpp"
 #include "core/file_descriptor.hpp"
 
@@ -46,6 +47,13 @@ bool isPrivateFolder(const std::string& folder) {
          (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
+/// Processes share no count of the cache's size, and adding it up is slow. So the key draws a lot that comes up about
+/// once for each 64th of the limit that is stored.
+bool isEvictionDue(const Hash& key, uint64_t payloadBytes, uint64_t maxBytes) {
+  constexpr uint64_t kLeastBytesOnDisk = 4096;
+  return key.low % (maxBytes / 64 + 1) < std::max(payloadBytes, kLeastBytesOnDisk);
+}
+
 }  // namespace
 
 Hash cacheKey(std::initializer_list<std::string_view> parts) {
@@ -59,7 +67,7 @@ const KernelCache& KernelCache::ofUser() {
   return *cache;
 }
 
-KernelCache::KernelCache(const std::string& folder) {
+KernelCache::KernelCache(const std::string& folder, uint64_t maxBytes) : maxBytes_(maxBytes) {
   makePrivateFolder(folder);
   if (isPrivateFolder(folder)) folder_ = folder;
 }
@@ -81,6 +89,7 @@ bool KernelCache::has(const Hash& key) const {
 
 bool KernelCache::store(const Hash& key, std::string_view payload) const {
   if (folder_.empty()) return false;
+  if (isEvictionDue(key, payload.size(), maxBytes_)) evictFrom(folder_, maxBytes_);
   const std::string path = pathOf(key);
   std::string draft = path + ".XXXXXX";
   const FileDescriptor file(mkostemp(draft.data(), O_CLOEXEC));

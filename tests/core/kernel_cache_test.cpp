@@ -1,6 +1,7 @@
 #include "core/kernel_cache.hpp"
 
 #include <gtest/gtest.h>
+#include <utime.h>
 
 #include <filesystem>
 #include <thread>
@@ -58,6 +59,27 @@ TEST_F(KernelCacheTest, WorksWithoutAFolder) {
     EXPECT_FALSE(none.store(key_, "payload"));
     EXPECT_EQ(none.load(key_), std::nullopt);
   }
+}
+
+TEST_F(KernelCacheTest, StaysNearItsLimitAndKeepsWhatWasUsedLast) {
+  constexpr time_t kEntries = 200;
+  constexpr size_t kEntriesInLimit = 64;
+  const std::string payload(16'000, 'x');
+  const KernelCache small(folder_, kEntriesInLimit << 14);
+  const auto keyOf = [](time_t number) { return Hash{static_cast<uint64_t>(number), 0}; };
+  const auto use = [&](time_t number, time_t when) {
+    const utimbuf times{when, 0};
+    ASSERT_EQ(utime(small.pathOf(keyOf(number)).c_str(), &times), 0);
+  };
+  for (time_t number = 0; number < kEntries; ++number) {
+    ASSERT_TRUE(small.store(keyOf(number), payload));
+    use(number, number);
+    use(0, number + 1);
+  }
+  EXPECT_LE(std::ranges::distance(fs::directory_iterator(folder_)), kEntriesInLimit + 1);
+  EXPECT_FALSE(small.has(keyOf(1)));
+  EXPECT_EQ(small.load(keyOf(0)), payload);
+  EXPECT_EQ(small.load(keyOf(kEntries - kEntriesInLimit / 4)), payload);
 }
 
 TEST_F(KernelCacheTest, ReadersSeeWholeEntriesWhileWritersRace) {
