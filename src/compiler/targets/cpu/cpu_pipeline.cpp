@@ -76,7 +76,7 @@ class Pipeline {
         *makeEntryPoint(module_, kernel_, {common_.item(), regions_, plans.code, common_.known(), common_.tiling()});
     VariantTraits traits = traitsOf(plans);
     for (const RegionCode& code : plans.code) {
-      const GangCode& usual = code.whole.function != nullptr ? code.whole : code.fallback;
+      const GangCode& usual = code.usual();
       if (common_.isTuned() && usual.gang.size() == 1) passes().run(*usual.function, kOptimizeScalar);
     }
     finish(entry, isStoppable);
@@ -170,8 +170,7 @@ class Pipeline {
     traits.plan = plans.description;
     traits.remarks = plans.remarks.list();
     traits.candidateCount = plans.alternativeCount + (splittingIsRival_ ? 1 : 0);
-    const RegionCode& first = plans.code.front();
-    const Gang gang = first.whole.function != nullptr ? first.whole.gang : first.fallback.gang;
+    const Gang gang = plans.code.front().usual().gang;
     if (traits.tilesFreely) traits.grain = {gang.columns, gang.rows, 1};
     if (hasBarriers()) {
       traits.arenaBytesPerItem += memory_.bytesPerItem();

@@ -217,7 +217,7 @@ class EntryBuilder {
   void runTile(unsigned index, Value* x, Value* y, Value* xEnd, Value* allPass) {
     const RegionCode& code = plan_.code[index];
     if (code.whole.function == nullptr || code.fallback.function == nullptr) {
-      call(code.whole.function != nullptr ? code.whole : code.fallback, x, y);
+      call(code.usual(), x, y);
       return;
     }
     const Gang tile = code.whole.gang;
@@ -252,7 +252,7 @@ class EntryBuilder {
 
   void runRegion(unsigned index) {
     const RegionCode& code = plan_.code[index];
-    const Gang tile = code.whole.function != nullptr ? code.whole.gang : code.fallback.gang;
+    const Gang tile = code.usual().gang;
     Value* xEnd = guardedEnd(index);
     steps(field_[2], 1, longest_[2], [&](Value* z) {
       argument(Param::Z) = z;

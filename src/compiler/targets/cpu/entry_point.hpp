@@ -17,6 +17,9 @@ struct RegionCode {
   GangCode whole;     ///< for gangs that lie inside the range; may be missing, or decline
   GangCode fallback;  ///< for all other items; missing if there can be none
   std::optional<GuardBound> guard;
+
+  /// The code that runs most items.
+  [[nodiscard]] const GangCode& usual() const { return whole.function != nullptr ? whole : fallback; }
 };
 
 struct EntryPlan {

@@ -115,7 +115,7 @@ class RegionWidener {
 };
 
 std::string describe(const RegionCode& code) {
-  const Gang gang = code.whole.function != nullptr ? code.whole.gang : code.fallback.gang;
+  const Gang gang = code.usual().gang;
   if (gang.size() == 1) return "scalar";
   const bool hasBoth = code.whole.function != nullptr && code.fallback.function != nullptr;
   return formatv("{0}x{1} in vectors of {2}{3}", gang.columns, gang.rows, gang.lanes,
