@@ -205,9 +205,10 @@ Program::Build Program::perform(const Step& step, Device& device, std::string op
   try {
     CodegenOverride codegen = takeCodegenOverride(options);
     codegen.checks = lockstep::options().kernelChecks;
-    if (!device.dialect().tiDsp) codegen.checks &= ~kCheckEdma;
+    const bool isDsp = device.dialect().tiDsp;
+    if (!isDsp) codegen.checks &= ~kCheckEdma;
     build.describesArguments =
-        parseBuildOptions(options, step.options, device.dialect().tiDsp).kernelArgInfo || step.inputsDescribeArguments;
+        parseBuildOptions(options, step.options, isDsp).kernelArgInfo || step.inputsDescribeArguments;
     ProgramReply reply = step.produce(device, options);
     build.log = std::move(reply.log);
     build.binary = LoadedBinary::read(std::move(reply.binary));
